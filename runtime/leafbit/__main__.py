@@ -1,0 +1,3 @@
+from leafbit.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,142 @@
+"""The binary convolution in Halide: one algorithm, and a schedule for each instruction set.
+
+A set bit stands for -1. Padding, which is +1, is then zeroed memory, and so are the spare bits of
+a pixel's last word, in activations and weights alike. Over `n` products of signs,
+
+    dot = n - 2 * popcount(activations xor weights)
+
+The result is rounded from `255 * dot + bias`, the very sum that the builtin int8 form of the layer
+accumulates, so the two forms give the same codes.
+
+The pipelines allocate nothing and check nothing. `layer.c` owns the memory and checks the shapes.
+"""
+
+from dataclasses import dataclass
+
+import halide as hl
+
+WORD = 32  # A pixel's channels are padded to a multiple of this, in files and in memory.
+MAX_TAPS = 2**20  # words in a window
+
+Kernel = tuple[hl.Func, list[hl.ImageParam | hl.Param]]
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """A tile of `channels` by `pixels` counters stays in vector registers.
+
+    Each lane counts for one output channel, and is as wide as the CPU's vector popcount: 32 bits
+    with AVX-512, and 8 with NEON's CNT and with the nibble table that serves for AVX2.
+    """
+
+    name: str
+    features: tuple[str, ...]
+    lane_bits: int
+    channels: int
+    pixels: int
+
+
+# For each Halide architecture, fastest first. A CPU that runs one runs all that follow it.
+SCHEDULES = {
+    "x86-64": (
+        # Halide emits VPOPCNTD only for its Zen 4 target. `delegate.c` checks what that implies.
+        Schedule("avx512", ("avx512_zen4",), lane_bits=32, channels=32, pixels=6),
+        Schedule(
+            "avx2", ("sse41", "avx", "avx2", "fma", "f16c"), lane_bits=8, channels=64, pixels=3
+        ),
+        Schedule("baseline", (), lane_bits=8, channels=32, pixels=3),
+    ),
+    "arm-64": (Schedule("neon", (), lane_bits=8, channels=64, pixels=4),),
+    "arm-32": (Schedule("neon", (), lane_bits=8, channels=32, pixels=3),),
+}
+
+
+def pack() -> Kernel:
+    """Compares each channel with its threshold, and packs eight channels to a byte."""
+    image = _buffer(hl.Int(8), 3, "image")  # channel, x, y
+    thresholds = _buffer(hl.Int(16), 1, "thresholds")  # the lowest int16 fills the last word
+    byte, word, x, y = hl.vars("byte word x y")
+    bit = hl.RDom([(0, 8)])
+
+    channel = 8 * byte + bit.x
+    value = image[hl.min(hl.likely(channel), image.dim(0).max()), x, y]
+    gathered, bits = hl.funcs("gathered bits")
+    gathered[byte, x, y] = hl.u8(0)
+    flag = hl.u8(1) << hl.u8(bit.x)
+    gathered[byte, x, y] += hl.select(hl.i16(value) < thresholds[channel], flag, hl.u8(0))
+    bits[byte, x, y] = gathered[byte, x, y]
+
+    bits.split(byte, word, byte, WORD // 8, hl.TailStrategy.RoundUp)
+    bits.reorder(byte, x, y, word).vectorize(byte)
+    gathered.compute_at(bits, x).store_in(hl.MemoryType.Register).vectorize(byte)
+    gathered.update().atomic().reorder(bit.x, byte).vectorize(bit.x).vectorize(byte)
+    return _pipeline(bits, image, thresholds)
+
+
+def convolve(schedule: Schedule) -> Kernel:
+    """Counts differing bits, rescales, clamps and adds the shortcut.
+
+    Output pixels form one axis, and `origins` says where each one's window starts. The lanes of a
+    window form another, and `offsets` says where each lies in it. So tiles stay full on small
+    images, the inner loop is long, and neither the stride nor the kernel's shape costs anything.
+    """
+    lane = hl.UInt(schedule.lane_bits)
+    bits = _buffer(lane, 1, "bits")
+    origins, offsets = _buffer(hl.Int(32), 1, "origins"), _buffer(hl.Int(32), 1, "offsets")
+    weights = _buffer(lane, 3, "weights")  # channel in its tile, tap, tile
+    weights.dim(1).set_stride(schedule.channels)
+    bias = _buffer(hl.UInt(32), 1, "bias")  # includes 255 * n; unsigned, so that it may wrap
+    scale = _buffer(hl.Float(32), 1, "scale")
+    shortcut = _buffer(hl.Int(8), 2, "shortcut")  # channel, pixel
+    low, high = hl.Param(hl.Float(32), "low"), hl.Param(hl.Float(32), "high")
+    c, p, run, tile_c, tile_p = hl.vars("c p run tile_c tile_p")
+
+    # A lane counts for as many taps as cannot overflow it, and only then is it widened.
+    taps, longest = offsets.dim(0).extent(), (2**schedule.lane_bits - 1) // schedule.lane_bits
+    runs = hl.RDom([(0, 1 if longest >= MAX_TAPS else (taps + longest - 1) // longest)])
+    step = hl.RDom([(0, longest)])
+    step.where((tap := run * longest + step.x) < taps)
+
+    counted, differing, branch, out = hl.funcs("counted differing branch out")
+    place = hl.unsafe_promise_clamped(origins[p] + offsets[tap], 0, bits.dim(0).max())
+    weight = weights[c % schedule.channels, tap, c // schedule.channels]
+    counted[c, p, run] = hl.cast(lane, 0)
+    counted[c, p, run] += hl.popcount(bits[place] ^ weight)
+    differing[c, p] = hl.u32(0)
+    differing[c, p] += hl.u32(counted[c, p, runs.x])
+    total = hl.i32(bias[c] - 2 * 255 * differing[c, p])
+    branch[c, p] = _round(hl.max(hl.min(hl.f32(total) * scale[c], high), low))
+    out[c, p] = hl.i8_sat(branch[c, p] + hl.i16(shortcut[c, p]))
+
+    out.tile(
+        c, p, tile_c, tile_p, c, p, schedule.channels, schedule.pixels, hl.TailStrategy.GuardWithIf
+    )
+    out.reorder(c, p, tile_p, tile_c).vectorize(c).unroll(p)
+    counted.compute_at(differing, runs.x)
+    differing.compute_at(out, tile_p)
+    branch.compute_at(out, tile_p)
+    for stage in (counted, differing, branch):
+        # Whole tiles are computed even at the edges, from buffers that are padded for it.
+        stage.store_in(hl.MemoryType.Stack).vectorize(c).unroll(p)
+        stage.bound_extent(c, schedule.channels).bound_extent(p, schedule.pixels)
+    counted.update().reorder(c, p, step.x).vectorize(c).unroll(p)
+    differing.update().reorder(c, p, runs.x).vectorize(c).unroll(p)
+    return _pipeline(out, bits, origins, offsets, weights, bias, scale, shortcut, low, high)
+
+
+def _round(x: hl.Expr) -> hl.Expr:
+    """To the nearest int16, ties to even: adding 1.5 * 2^23 leaves it in the lowest bits."""
+    return hl.i16(hl.reinterpret(hl.UInt(32), hl.strict_float(x + hl.f32(1.5 * 2**23))))
+
+
+def _buffer(element: hl.Type, rank: int, name: str) -> hl.ImageParam:
+    buffer = hl.ImageParam(element, rank, name)
+    for axis in range(rank):
+        buffer.dim(axis).set_min(0)
+    return buffer
+
+
+def _pipeline(output: hl.Func, *arguments: hl.ImageParam | hl.Param) -> Kernel:
+    for axis in range(output.dimensions()):
+        output.output_buffer().dim(axis).set_min(0)
+    return output, list(arguments)

@@ -1,0 +1,188 @@
+#include "layer.h"
+
+#include "libc.h"
+
+enum { FORMAT = 1 };
+// These keep every index that the kernels compute within 32 bits.
+enum { MAX_EXTENT = 1 << 14, MAX_BYTES = 1 << 28 };
+
+typedef struct {
+  int32_t format, stride_y, stride_x, top, left, bottom, right, low, high, zero_point;
+} Settings;
+
+typedef struct {
+  Buffer buffer;
+  halide_dimension_t axes[4];
+} View;
+
+struct Layer {
+  View image, interior, bits, shortcut, out;  // The tensors' addresses are set at each run.
+  const Kernel *kernel;
+  View thresholds, origins, offsets, weights, bias, scale;
+  float low, high;
+  size_t used;
+  char memory[];
+};
+
+typedef struct {
+  int height, width, inputs, words, rows, columns, outputs, out_height, out_width;
+  int padded_height, padded_width;
+} Shape;
+
+#define REQUIRE(condition, problem) \
+  if (!(condition)) return problem
+
+static int round_up(int value, int step) { return (value + step - 1) / step * step; }
+
+static bool within(int64_t value, int64_t low, int64_t high) {
+  return low <= value && value <= high;
+}
+
+static bool is(const Tensor *tensor, ElementType type, int rank) {
+  if (!tensor || tensor->type != type || !tensor->dims || tensor->dims->size != rank) return false;
+  int64_t elements = 1;
+  for (int axis = 0; axis < rank; axis++) {
+    if (!within(tensor->dims->data[axis], 1, MAX_EXTENT)) return false;
+    elements *= tensor->dims->data[axis];
+  }
+  int size = type == INT8 ? 1 : type == INT16 ? 2 : 4;
+  return elements * size <= MAX_BYTES && tensor->bytes >= (uint64_t)elements * size;
+}
+
+static bool is_constant(const Tensor *tensor, ElementType type, int rank) {
+  return is(tensor, type, rank) && tensor->allocation_type == READ_ONLY && tensor->data;
+}
+
+static bool is_vector(const Tensor *tensor, ElementType type, int length) {
+  return is_constant(tensor, type, 1) && tensor->dims->data[0] == length;
+}
+
+static bool is_result(const Tensor *tensor, const Shape *s) {
+  int expected[] = {1, s->out_height, s->out_width, s->outputs};
+  return is(tensor, INT8, 4) && !memcmp(tensor->dims->data, expected, sizeof expected);
+}
+
+static const char *check(const Tensor *const t[], Settings *o, Shape *s) {
+  REQUIRE(is_constant(t[SETTINGS], INT32, 1), "its settings are not an int32 vector");
+  memcpy(&o->format, t[SETTINGS]->data, sizeof o->format);
+  REQUIRE(o->format == FORMAT, "its format is unknown; upgrade leafbit");
+  REQUIRE(is_vector(t[SETTINGS], INT32, sizeof *o / 4), "it has the wrong number of settings");
+  memcpy(o, t[SETTINGS]->data, sizeof *o);
+  REQUIRE(within(o->stride_y, 1, MAX_EXTENT) && within(o->stride_x, 1, MAX_EXTENT), "bad stride");
+  REQUIRE(within(o->low, -255, o->high) && o->high <= 255, "bad limits");
+  REQUIRE(within(o->zero_point, -128, 127), "bad zero point");
+
+  REQUIRE(is(t[IMAGE], INT8, 4) && t[IMAGE]->dims->data[0] == 1, "it takes one int8 image");
+  REQUIRE(is_constant(t[WEIGHTS], INT32, 4), "its weights are not packed words");
+  const int *image = t[IMAGE]->dims->data, *weights = t[WEIGHTS]->dims->data;
+  *s = (Shape){.height = image[1], .width = image[2], .inputs = image[3], .outputs = weights[0],
+               .rows = weights[1], .columns = weights[2], .words = weights[3]};
+  REQUIRE(s->words * WORD == round_up(s->inputs, WORD), "its weights do not fit its input");
+  REQUIRE(is_vector(t[THRESHOLDS], INT16, s->inputs), "it needs a threshold for each input");
+  REQUIRE(is_vector(t[BIAS], INT32, s->outputs) && is_vector(t[SCALE], FLOAT32, s->outputs),
+          "it needs a bias and a scale for each output");
+  REQUIRE(within(o->top, 0, MAX_EXTENT) && within(o->bottom, 0, MAX_EXTENT) &&
+              within(o->left, 0, MAX_EXTENT) && within(o->right, 0, MAX_EXTENT),
+          "bad padding");
+
+  s->padded_height = o->top + s->height + o->bottom;
+  s->padded_width = o->left + s->width + o->right;
+  REQUIRE(s->padded_height >= s->rows && s->padded_width >= s->columns, "its image is too small");
+  REQUIRE((int64_t)s->padded_height * s->padded_width * s->words <= MAX_BYTES / 4 &&
+              (int64_t)s->rows * s->columns * s->words <= MAX_TAPS / 4,
+          "it is too large");
+  s->out_height = (s->padded_height - s->rows) / o->stride_y + 1;
+  s->out_width = (s->padded_width - s->columns) / o->stride_x + 1;
+  REQUIRE(is_result(t[OUTPUT], s), "its output has the wrong shape or type");
+  REQUIRE(!t[SHORTCUT] || is_result(t[SHORTCUT], s), "its shortcut does not match its output");
+  return NULL;
+}
+
+// Describes dense memory, innermost axis first.
+static void describe(View *view, int rank, const int extents[]) {
+  view->buffer.dim = view->axes;
+  view->buffer.dimensions = rank;
+  for (int axis = 0, stride = 1; axis < rank; stride *= extents[axis++])
+    view->axes[axis] = (halide_dimension_t){.extent = extents[axis], .stride = stride};
+}
+
+#define DESCRIBE(view, ...) \
+  describe(&(view), sizeof (int[]){__VA_ARGS__} / sizeof(int), (int[]){__VA_ARGS__})
+
+// Gives `view` zeroed bytes from the layer's block, on a cache line of their own.
+static void *take(Layer *layer, View *view, size_t bytes) {
+  layer->used += -(uintptr_t)(layer->memory + layer->used) % 64;
+  view->buffer.host = (uint8_t *)layer->memory + layer->used;
+  layer->used += bytes;
+  return view->buffer.host;
+}
+
+Layer *layer_create(const Kernel *k, const Tensor *const t[], const char **problem) {
+  Settings o;
+  Shape s;
+  if ((*problem = check(t, &o, &s))) return NULL;
+  // Positions among the packed bits are counted in the kernel's lanes.
+  int lane = k->lane_bytes, pixel = 4 * s.words / lane, row = s.padded_width * pixel;
+  int taps = s.rows * s.columns * pixel, pixels = s.out_height * s.out_width;
+  int outputs = round_up(s.outputs, k->channels);
+  size_t bits_bytes = s.padded_height * row * lane, origins_bytes = 4 * (pixels + k->pixels);
+  size_t weights_bytes = (size_t)taps * outputs * lane, thresholds_bytes = 2 * s.words * WORD;
+  Layer *l = calloc(1, sizeof *l + bits_bytes + origins_bytes + 4 * taps + weights_bytes +
+                           thresholds_bytes + (4 + 4 + 1) * outputs + 8 * 64);
+  if (!l) return *problem = "memory ran out", NULL;
+  l->kernel = k, l->low = o.low, l->high = o.high;
+
+  DESCRIBE(l->image, s.inputs, s.width, s.height);
+  DESCRIBE(l->out, s.outputs, pixels);
+  DESCRIBE(l->shortcut, s.outputs, pixels);
+  memset(take(l, &l->shortcut, outputs), o.zero_point, outputs);
+  if (!t[SHORTCUT]) l->shortcut.axes[1].stride = 0;
+
+  DESCRIBE(l->bits, s.padded_height * row);
+  uint8_t *bits = take(l, &l->bits, bits_bytes);
+  DESCRIBE(l->interior, pixel * lane, s.width, s.height);
+  l->interior.axes[2].stride = row * lane;
+  l->interior.buffer.host = bits + (o.top * row + o.left * pixel) * lane;
+
+  DESCRIBE(l->origins, pixels + k->pixels);
+  int32_t *origins = take(l, &l->origins, origins_bytes);
+  for (int p = 0; p < pixels; p++)
+    origins[p] = p / s.out_width * o.stride_y * row + p % s.out_width * o.stride_x * pixel;
+  DESCRIBE(l->offsets, taps);
+  int32_t *offsets = take(l, &l->offsets, 4 * taps);
+  for (int tap = 0; tap < taps; tap++)
+    offsets[tap] = tap / (s.columns * pixel) * row + tap % (s.columns * pixel);
+
+  DESCRIBE(l->thresholds, s.words * WORD);
+  int16_t *thresholds = take(l, &l->thresholds, thresholds_bytes);
+  for (int c = s.inputs; c < s.words * WORD; c++) thresholds[c] = INT16_MIN;
+  memcpy(thresholds, t[THRESHOLDS]->data, 2 * s.inputs);
+
+  DESCRIBE(l->weights, k->channels, taps, outputs / k->channels);
+  uint8_t *weights = take(l, &l->weights, weights_bytes);
+  const uint8_t *stored = t[WEIGHTS]->data;
+  for (int c = 0; c < s.outputs; c++) {
+    uint8_t *next = weights + ((size_t)c / k->channels * taps * k->channels + c % k->channels) * lane;
+    for (int tap = 0; tap < taps; tap++, next += k->channels * lane)
+      for (int byte = 0; byte < lane; byte++) next[byte] = *stored++;
+  }
+
+  DESCRIBE(l->scale, outputs);
+  memcpy(take(l, &l->scale, 4 * outputs), t[SCALE]->data, 4 * s.outputs);
+  DESCRIBE(l->bias, outputs);
+  uint32_t *bias = memcpy(take(l, &l->bias, 4 * outputs), t[BIAS]->data, 4 * s.outputs);
+  for (int c = 0; c < s.outputs; c++) bias[c] += 255u * s.rows * s.columns * s.inputs;
+  return l;
+}
+
+void layer_run(Layer *l, const Tensor *const t[]) {
+  l->image.buffer.host = t[IMAGE]->data;
+  l->out.buffer.host = t[OUTPUT]->data;
+  if (t[SHORTCUT]) l->shortcut.buffer.host = t[SHORTCUT]->data;
+  l->kernel->pack(&l->image.buffer, &l->thresholds.buffer, &l->interior.buffer);
+  l->kernel->convolve(&l->bits.buffer, &l->origins.buffer, &l->offsets.buffer, &l->weights.buffer,
+                      &l->bias.buffer, &l->scale.buffer, &l->shortcut.buffer, l->low, l->high,
+                      &l->out.buffer);
+}
+
+void layer_destroy(Layer *layer) { free(layer); }
