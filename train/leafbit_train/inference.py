@@ -1,0 +1,38 @@
+"""Runs a trained network in PyTorch."""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor, nn
+
+from leafbit.card import Card
+from leafbit.errors import LeafbitError
+from leafbit.litert import Probabilities
+from leafbit.photos import Pixels
+from leafbit_train.layers import fixed
+
+
+def normalize(photos: Tensor, card: Card) -> Tensor:
+    """NHWC pixels in [0, 255] as the network's input: NCHW, with channels last in memory."""
+    # Whole rows at a time, since an innermost axis of three defeats vector instructions.
+    mean, std = (torch.tensor(v * card.width, device=photos.device) for v in (card.mean, card.std))
+    rows = torch.addcmul(-mean / std, photos.flatten(2).float(), 1 / (255 * std))
+    return rows.reshape(photos.shape).permute(0, 3, 1, 2)
+
+
+def predictor(
+    network: nn.Module, card: Card, threads: int, device: str = "cpu"
+) -> Callable[[Pixels], Probabilities]:
+    """One photo's probabilities from the network as it ships."""
+    if device == "cuda" and not torch.cuda.is_available():
+        raise LeafbitError("PyTorch finds no CUDA device. Install a driver and its CUDA build.")
+    shipped = fixed(network).to(device)
+    torch.set_num_threads(threads)
+
+    @torch.inference_mode()
+    def predict(pixels: Pixels) -> Probabilities:
+        image = normalize(torch.tensor(pixels[None], device=device), card)
+        result: Probabilities = shipped(image)[0].cpu().numpy()
+        return result
+
+    return predict
