@@ -1,0 +1,1 @@
+"""Turns an ONNX classifier into checked .tflite files."""
