@@ -1,0 +1,49 @@
+"""Times rivals in turns, so that a change in the machine's speed falls on all alike."""
+
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+ROUNDS = 15
+
+
+@dataclass(frozen=True)
+class Timing:
+    ms: float  # The median over rounds of each round's median.
+    spread: float  # The interquartile range over rounds, as a share of that.
+
+    def __str__(self) -> str:
+        return f"{self.ms:.3g} ±{self.spread / 2:.0%}"
+
+
+def interleaved(
+    rivals: Mapping[str, Callable[[], object]], seconds: float = 0.5
+) -> dict[str, Timing]:
+    """Gives each rival about `seconds` in all."""
+    rounds = {name: [_median_ms(run, seconds / ROUNDS)] for name, run in rivals.items()}
+    for _ in range(ROUNDS):
+        for name, run in rivals.items():
+            rounds[name].append(_median_ms(run, seconds / ROUNDS))
+    quartiles = {name: np.percentile(times[1:], [25, 50, 75]) for name, times in rounds.items()}
+    return {name: Timing(q[1], (q[2] - q[0]) / q[1]) for name, q in quartiles.items()}
+
+
+def row(*cells: object) -> None:
+    """Prints a line of a Markdown table."""
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def heading(*cells: str) -> None:
+    row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def _median_ms(run: Callable[[], object], seconds: float) -> float:
+    times: list[float] = []
+    end = time.perf_counter() + seconds
+    while (began := time.perf_counter()) < end or len(times) < 3:
+        run()
+        times.append(time.perf_counter() - began)
+    return 1000 * float(np.median(times))

@@ -1,0 +1,1 @@
+"""Measures accuracy and latency on each target, and says which file to ship."""
