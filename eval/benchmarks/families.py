@@ -4,6 +4,7 @@ Only the classifier is fitted, so each network keeps the ranges that make it har
 """
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import timm
@@ -13,9 +14,9 @@ from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from leafbit.card import Card
-from leafbit.dataset import find_dataset, label_indices
+from leafbit.data.dataset import find_dataset, label_indices
+from leafbit.data.splits import spread
 from leafbit.photos import read_photos
-from leafbit.splits import spread
 from leafbit_train.inference import normalize
 
 FAMILIES = (
@@ -44,7 +45,7 @@ def main(data: Path, work: Path) -> None:
         stem = work / family.partition(".")[0]
         if stem.with_suffix(".onnx").exists():
             continue
-        network = timm.create_model(family, pretrained=True, num_classes=0).eval()
+        network: Any = timm.create_model(family, pretrained=True, num_classes=0).eval()
         mean, std = (network.pretrained_cfg[key] for key in ("mean", "std"))
         card = Card.for_labels(labels, height=SIZE, width=SIZE, mean=mean, std=std)
         photos = torch.from_numpy(np.stack(list(read_photos((s.path for s in samples), card))))
@@ -71,10 +72,10 @@ def _fit(features: Tensor, classes: Tensor) -> dict[str, Tensor]:
         optimizer.zero_grad()
         value = nn.functional.cross_entropy(linear((features - centre) / size), classes)
         value = value + 1e-3 * linear.weight.square().sum()
-        value.backward()  # type: ignore[no-untyped-call]
+        value.backward()
         return value
 
-    optimizer.step(loss)  # type: ignore[no-untyped-call]
+    optimizer.step(loss)
     weight = linear.weight.detach() / size
     return {"weight": weight, "bias": linear.bias.detach() - weight @ centre}
 

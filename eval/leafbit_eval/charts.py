@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
@@ -9,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter, PercentFormatter
 
-from leafbit.dataset import label_indices
+from leafbit.data.dataset import label_indices
 from leafbit_eval.harness import Result
 
 _MARKERS = "osD^vP*X"
@@ -72,10 +73,10 @@ def _axes(across: str, up: str) -> Axes:
     return axes
 
 
-def _svg(axes: Axes, series: Sequence[object], names: Sequence[str]) -> bytes:
+def _svg(axes: Axes, series: Sequence[Any], names: Sequence[str]) -> bytes:
     # The space keeps a name that starts with an underscore from being hidden.
     labels = [" " + name.encode(errors="replace").decode() for name in names]
-    axes.legend(series, labels, loc="upper left", bbox_to_anchor=(0, -0.2), frameon=False)  # type: ignore[arg-type]
+    axes.legend(series, labels, loc="upper left", bbox_to_anchor=(0, -0.2), frameon=False)
     file = io.BytesIO()
     axes.figure.figure.savefig(file, format="svg", bbox_inches="tight", metadata={"Date": None})
     return file.getvalue()

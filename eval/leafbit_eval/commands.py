@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from leafbit.cli import report, share
-from leafbit.errors import LeafbitError, require_extra
+from leafbit.data.commands import Data
+from leafbit.errors import LeafbitError
 from leafbit.progress import note
-from leafbit_train.commands import Data, Epochs, Model, Optimizer, RecipeName
+from leafbit_train import commands as training
 
 if TYPE_CHECKING:
-    from leafbit.dataset import Sample
+    from leafbit.data.dataset import Sample
 
 
 def _bytes(text: str) -> float:
@@ -52,27 +54,33 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Compare accuracy, size and latency, and say which file to ship."""
-    from leafbit.dataset import find_dataset
+    from leafbit.data.dataset import distinct, find_dataset
 
-    names = [folder.resolve().name for folder in data]
-    sets = {}
-    for name, folder in zip(names, data, strict=True):
-        dataset = find_dataset(folder)
-        if dataset.val and not dataset.test:
-            note(f"{folder} has no test split, so its validation split is used.")
-        sets[name if names.count(name) == 1 else str(folder)] = (
-            dataset.test or dataset.val or dataset.train
+    dataset, samples = find_dataset(*data), []
+    for number, source in enumerate(distinct(data)):
+        test, val, train = (
+            [sample for sample in split if sample.source == number]
+            for split in (dataset.test, dataset.val, dataset.train)
         )
-    _compare(models, sets, out, targets, threads, (max_latency, max_size, min_accuracy), as_json)
+        if val and not test:
+            note(f"{source} has no test split, so its validation split is used.")
+        samples += test or val or train
+    limits = max_latency, max_size, min_accuracy
+    _compare(models, _by_source(data, samples), out, targets, threads, limits, as_json)
 
 
 def run(
     data: Data,
     out: Annotated[Path, typer.Option(help="The folder for the run, its files and the report.")],
-    model: Model = None,
-    recipe: RecipeName = None,
-    optimizer: Optimizer = None,
-    epochs: Epochs = None,
+    model: training.Model = None,
+    recipe: training.RecipeName = None,
+    optimizer: training.Optimizer = None,
+    epochs: training.Epochs = None,
+    size: training.Size = None,
+    lr: training.Rate = None,
+    masks: training.Masks = None,
+    not_leaves: training.NotLeaves = None,
+    quantize: training.Quantize = False,
     targets: Targets = None,
     max_latency: MaxLatency = None,
     max_size: MaxSize = None,
@@ -80,32 +88,29 @@ def run(
     as_json: AsJson = False,
 ) -> None:
     """Train, export and evaluate: from labelled photos to a table and a report."""
-    from leafbit.dataset import find_dataset
+    from leafbit.data.splits import with_split
     from leafbit.errors import choose
-    from leafbit.splits import with_split
     from leafbit_eval.targets import TARGETS
     from leafbit_export.pipeline import export
     from leafbit_export.source import load_source
-    from leafbit_train.recipe import load_recipe
 
-    require_extra("Training", "torch", "train")
-    settings = load_recipe(recipe, model=model, optimizer=optimizer, epochs=epochs)
     for target in targets or ():
         choose("target", target, TARGETS)
-    dataset = with_split(
-        with_split(find_dataset(*data), "test", settings.seed), "val", settings.seed
-    )
+    flags = {"model": model, "optimizer": optimizer, "epochs": epochs, "size": size, "lr": lr}
+    layers = "int8" if quantize else None
+    job = training.make_job(data, recipe, masks, not_leaves, None, layers=layers, **flags)
+    dataset = with_split(with_split(job.dataset, "test", job.recipe.seed), "val", job.recipe.seed)
     if not dataset.test:
         raise LeafbitError("There are too few distinct photos to hold any out. Add more.")
 
     from leafbit_train.training import train
 
-    train(dataset, out, settings)
-    files = export(load_source(out), out, data=dataset)
-    note("\n".join(map(str, files)))
-    sets = {" + ".join(folder.resolve().name for folder in data): dataset.test}
-    limits = max_latency, max_size, min_accuracy
-    _compare([file.path for file in files], sets, out, targets, 1, limits, as_json)
+    if train(replace(job, dataset=dataset), out):
+        files = export(load_source(out), out, data=dataset)
+        note("\n".join(map(str, files)))
+        limits = max_latency, max_size, min_accuracy
+        sets = _by_source(data, dataset.test)
+        _compare([file.path for file in files], sets, out, targets, 1, limits, as_json)
 
 
 def demo(
@@ -119,6 +124,19 @@ def demo(
     files = [file for name in bundled() for file in export(load_source(name), out)]
     note("\n".join(map(str, files)))
     _compare([file.path for file in files], {}, out)
+
+
+def _by_source(sources: list[Path], samples: list["Sample"]) -> dict[str, list["Sample"]]:
+    """Under each source's name, or its path where names repeat."""
+    from leafbit.data.dataset import distinct
+
+    sources = distinct(sources)
+    names = [source.resolve().name for source in sources]
+    keys = [n if names.count(n) == 1 else str(s) for n, s in zip(names, sources, strict=True)]
+    sets: dict[str, list[Sample]] = {}
+    for sample in samples:
+        sets.setdefault(keys[sample.source], []).append(sample)
+    return sets
 
 
 def _compare(

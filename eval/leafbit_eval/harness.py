@@ -2,7 +2,7 @@
 
 import tempfile
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
@@ -10,16 +10,17 @@ from pathlib import Path
 import numpy as np
 
 from leafbit.card import Card
-from leafbit.dataset import Sample, label_indices
+from leafbit.data.dataset import Sample, label_indices
+from leafbit.data.overlap import count_seen
+from leafbit.diagnosis import Reading, diagnose
 from leafbit.errors import LeafbitError, choose, listed
 from leafbit.litert import Probabilities
+from leafbit.looks import Looks, looks
 from leafbit.machine import cpu_name
-from leafbit.overlap import count_seen
 from leafbit.photos import read_photo, read_photos
 from leafbit.progress import note, track
-from leafbit.splits import digest
 from leafbit_eval.measurement import Job, Speed
-from leafbit_eval.metrics import Accuracy, score
+from leafbit_eval.metrics import Accuracy, among_classes, score
 from leafbit_eval.models import Model
 from leafbit_eval.targets import TARGETS, default_targets
 from leafbit_export.pictures import grainy_leaves
@@ -37,13 +38,22 @@ class Result:
     data: str
     threads: int
     samples: Sequence[Sample] = ()
+    trained_on: int = 0  # At least this many of the photos.
     error: str | None = None
     speed: Speed = field(default_factory=Speed)
     photo_to_answer_ms: float | None = None
     probabilities: Probabilities | None = None
     accuracy: Accuracy | None = None
     agreement: float | None = None
-    trained_on: int = 0  # At least this many of the photos.
+
+
+@dataclass(frozen=True)
+class _Decoded:
+    """All the photos at one input size."""
+
+    inputs: Path
+    looks: list[Looks]
+    reading_ms: float | None  # For one photo that is read on its own.
 
 
 def evaluate(
@@ -53,31 +63,22 @@ def evaluate(
     threads: int = 1,
 ) -> list[Result]:
     """With no `data`, the models are only timed and compared, on drawn leaves."""
-    pairs = _pair(models, targets)
-    trained_on = _check_photos(models, data)
+    pairs, seen = _pair(models, targets), _check_photos(models, data)
     samples = list(chain.from_iterable(data.values()))
-    sets, results = data or {DRAWN: ()}, []
+    sets, results = data or {DRAWN: ()}, list[Result]()
     with tempfile.TemporaryDirectory() as folder:
         cards = {(model.card.height, model.card.width): model.card for model, _ in pairs}
-        inputs = {size: Path(folder, "{}x{}".format(*size)) for size in cards}
-        reading_ms = {size: _decode(samples, card, inputs[size]) for size, card in cards.items()}
+        decoded = {size: _decode(samples, card, Path(folder)) for size, card in cards.items()}
         for model, target in pairs:
             note(f"Running {model.name} on {target}")
-            size = model.card.height, model.card.width
-            job = Job(model, inputs[size], Path(folder, str(len(results))), threads)
+            photos = decoded[model.card.height, model.card.width]
+            job = Job(model, photos.inputs, Path(folder, str(len(results))), threads)
             rows = [
-                Result(
-                    model,
-                    target,
-                    name,
-                    threads,
-                    part,
-                    trained_on=trained_on.get((model.path, name), 0),
-                )
+                Result(model, target, name, threads, part, seen.get((model.path, name), 0))
                 for name, part in sets.items()
             ]
             try:
-                results += _measure(job, rows, reading_ms[size])
+                results += _measure(job, rows, photos)
             except (LeafbitError, OSError) as error:
                 results += [replace(row, error=str(error)) for row in rows]
     return _with_agreement(results)
@@ -102,49 +103,51 @@ def _check_photos(
     """Refuses classes that a model lacks, and counts the photos that it was trained on."""
     seen = {}
     for name, samples in data.items():
-        digests = [digest(sample) for sample in samples]
+        digests = [sample.digest for sample in samples]
         for model in models:
             label_indices(samples, model.card.labels)
             seen[model.path, name] = count_seen(model.card, digests)
     return seen
 
 
-def _decode(samples: Sequence[Sample], card: Card, inputs: Path) -> float | None:
-    """Writes the inputs. Returns the time that one photo takes when it is read on its own."""
-    alone, times = [], []
+def _decode(samples: Sequence[Sample], card: Card, folder: Path) -> _Decoded:
+    alone, times, measures = [], [], []
     for sample in samples[:TIMED_PHOTOS]:
         began = time.perf_counter()
         alone.append(read_photo(sample.path, card))
         times.append(1000 * (time.perf_counter() - began))
     rest = [sample.path for sample in samples[TIMED_PHOTOS:]]
-    photos: Iterable[np.ndarray] = chain(
-        alone, track(read_photos(rest, card), "Reading", len(rest))
-    )
+    photos = chain(alone, track(read_photos(rest, card), "Reading photos", len(rest)))
+    inputs = folder / f"{card.height}x{card.width}"
     with inputs.open("wb") as file:
         for pixels in photos if samples else grainy_leaves(DRAWN_COUNT, card.height, card.width):
             file.write(pixels.tobytes())
-    return float(np.median(times)) if times else None
+            measures.append(looks(pixels))
+    return _Decoded(inputs, measures, float(np.median(times)) if times else None)
 
 
-def _measure(job: Job, rows: list[Result], reading_ms: float | None) -> list[Result]:
+def _measure(job: Job, rows: list[Result], photos: _Decoded) -> list[Result]:
     speed, card = TARGETS[rows[0].target].run(job), job.model.card
-    counts = [len(row.samples) or DRAWN_COUNT for row in rows]
     outputs = np.fromfile(job.outputs, "<f4")
-    if outputs.size != sum(counts) * len(card.labels) or not np.isfinite(outputs).all():
+    if outputs.size != len(photos.looks) * len(card.labels) or not np.isfinite(outputs).all():
         raise LeafbitError("It did not return a probability for each photo and label.")
-    parts = np.split(outputs.reshape(sum(counts), -1), np.cumsum(counts)[:-1])
+    outputs = outputs.reshape(-1, len(card.labels))
+    readings = map(Reading, outputs, photos.looks)
+    answered = np.array([diagnose([reading], card).label is not None for reading in readings])
+    total = None
     # A phone would not read a photo at this computer's speed.
-    local = speed.cpu == cpu_name()
-    total = reading_ms + speed.p50_ms if reading_ms and speed.p50_ms and local else None
-    measured = []
-    for row, part in zip(rows, parts, strict=True):
-        truth = np.array(label_indices(row.samples, card.labels))
-        accuracy = score(part, truth, card) if row.samples else None
-        measured.append(
-            replace(
-                row, speed=speed, photo_to_answer_ms=total, probabilities=part, accuracy=accuracy
-            )
-        )
+    if photos.reading_ms and speed.p50_ms and speed.cpu == cpu_name():
+        total = photos.reading_ms + speed.p50_ms
+    measured, part = [], slice(0)
+    for row in rows:
+        part = slice(part.stop, part.stop + (len(row.samples) or DRAWN_COUNT))
+        row = replace(row, speed=speed, photo_to_answer_ms=total, probabilities=outputs[part])
+        if row.samples:
+            truth = np.array(label_indices(row.samples, card.labels))
+            ranked = among_classes(outputs[part], truth, card)
+            accuracy = score(ranked, truth, answered[part], card)
+            row = replace(row, probabilities=ranked, accuracy=accuracy)
+        measured.append(row)
     return measured
 
 

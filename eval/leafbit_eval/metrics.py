@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from leafbit.card import Card
-from leafbit.classifier import TOP, answers
+from leafbit.diagnosis import TOP
 from leafbit.litert import Probabilities
 
 BINS = 15
@@ -38,9 +38,19 @@ class Accuracy:
     classes: list[ClassScore]
 
 
-def score(probabilities: Probabilities, truth: NDArray[np.int_], card: Card) -> Accuracy:
+def among_classes(
+    probabilities: Probabilities, truth: NDArray[np.int_], card: Card
+) -> Probabilities:
+    """With the output for "not a leaf" at zero for photos of leaves, as top-1 ignores declining."""
+    is_class = np.array(card.is_class)
+    return np.where(is_class | ~is_class[truth, None], probabilities, np.float32(0))
+
+
+def score(
+    probabilities: Probabilities, truth: NDArray[np.int_], answered: NDArray[np.bool_], card: Card
+) -> Accuracy:
     predicted, confidence = probabilities.argmax(1), probabilities.max(1)
-    right, answered = predicted == truth, answers(confidence, card)
+    right = predicted == truth
     top = np.argsort(-probabilities, 1, kind="stable")[:, :TOP]
     classes = _by_class(predicted, truth, card)
     return Accuracy(

@@ -10,7 +10,7 @@ import jinja2
 import numpy as np
 from PIL import Image
 
-from leafbit.dataset import label_indices
+from leafbit.data.dataset import label_indices
 from leafbit.photos import read_photo
 from leafbit_eval import charts
 from leafbit_eval.choice import Choice

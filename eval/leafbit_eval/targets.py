@@ -65,6 +65,11 @@ def _with_extra(package: str, extra: str) -> Python:
     return Python()
 
 
+def _tensorflow() -> Python:
+    python = os.environ.get("LEAFBIT_TENSORFLOW")
+    return Python((python,)) if python else _with_extra("tensorflow", "tensorflow")
+
+
 def _tflite_runtime() -> Python:
     if python := os.environ.get("LEAFBIT_TFLITE_RUNTIME"):
         return Python((python,))
@@ -76,7 +81,7 @@ def _tflite_runtime() -> Python:
     )
 
 
-def _arm64() -> Python:
+def arm64_python() -> Python:
     root, qemu = os.environ.get("LEAFBIT_ARM64"), shutil.which("qemu-aarch64")
     if not (root and qemu):
         raise LeafbitError(
@@ -103,10 +108,8 @@ TARGETS: dict[str, Target] = {
     "onnxruntime": Worker(("onnx",), "onnxruntime", ("onnxruntime",)),
     "litert": Worker(TFLITE, "ai_edge_litert", _LITERT),
     "litert-stock": Worker(("builtin",), "ai_edge_litert", _LITERT),
-    "litert-arm64": Worker(TFLITE, "ai_edge_litert", _LITERT, _arm64),
-    "tensorflow": Worker(
-        TFLITE, "tensorflow", _TENSORFLOW, partial(_with_extra, "tensorflow", "tensorflow")
-    ),
+    "litert-arm64": Worker(TFLITE, "ai_edge_litert", _LITERT, arm64_python),
+    "tensorflow": Worker(TFLITE, "tensorflow", _TENSORFLOW, _tensorflow),
     "tflite-runtime": Worker(TFLITE, "tflite_runtime", _TFLITE_RUNTIME, _tflite_runtime),
 }
 

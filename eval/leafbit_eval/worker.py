@@ -29,7 +29,7 @@ def pytorch(job: Job, device: str) -> Loader:
 
     def load() -> Callable[[Any], Any]:
         checkpoint = load_checkpoint(Path(job["model"]))
-        return predictor(checkpoint.network(), checkpoint.card, job["threads"], device)
+        return predictor(checkpoint.shipped(), checkpoint.card, job["threads"], device)
 
     return load
 

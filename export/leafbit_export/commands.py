@@ -29,13 +29,13 @@ def export(
     ] = None,
 ) -> None:
     """Convert a model to .tflite files, and verify each."""
+    from leafbit.data.dataset import find_unlabelled
     from leafbit_export import pipeline
-    from leafbit_export.selection import photos_in
     from leafbit_export.source import Description, load_source
     from leafbit_export.verification import Gate
 
     loaded = load_source(source, Description(labels, _numbers("mean", mean), _numbers("std", std)))
-    photos, gate = photos_in(data) if data else None, Gate(max_loss, min_agreement)
+    photos, gate = find_unlabelled(data) if data else None, Gate(max_loss, min_agreement)
     for file in pipeline.export(loaded, out, precision or (), photos, gate, calibration_photos):
         print(file)
 

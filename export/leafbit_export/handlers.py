@@ -36,7 +36,7 @@ class Weights:
         shape = [1] * codes.ndim
         if scale.size > 1:
             shape[node.get("axis", 1)] = -1
-        real = np.float64 if codes.dtype == np.int32 else np.float32
+        real: Any = np.float64 if codes.dtype == np.int32 else np.float32
         steps = codes.astype(real) - (0 if zero is None else zero.astype(real).reshape(shape))
         symmetric = steps.min() >= -128 and steps.max() <= 127
         return cls(steps * scale.reshape(shape), scale.reshape(shape) if symmetric else None)
@@ -91,8 +91,9 @@ def _window(node: Node, x: Tensor, kernel: Shape) -> Window:
     lead = 2 - len(kernel)
     if lead < 0:
         raise Unsupported("has more than two spatial axes")
-    stride, dilation = (node.get(key, [1] * len(kernel)) for key in ("strides", "dilations"))
-    window = Window(*((1,) * lead + tuple(values) for values in (kernel, stride, dilation)))
+    given = kernel, *(node.get(key, [1] * len(kernel)) for key in ("strides", "dilations"))
+    size, stride, dilation = ((1,) * lead + tuple(values) for values in given)
+    window = Window(size, stride, dilation)
     pads = np.pad(np.reshape(node.get("pads", [0, 0] * len(kernel)), (2, -1)), [(0, 0), (lead, 0)])
     if (mode := node.get("auto_pad", b"")).startswith(b"SAME"):
         total = window.overhang(x.shape, -(-np.array(x.shape[1:3]) // window.stride)).clip(0)
@@ -102,9 +103,9 @@ def _window(node: Node, x: Tensor, kernel: Shape) -> Window:
 
 def _with_scales(b: Builder, weights: Constant, output_axis: int) -> None:
     """Gives the last convolution the scales that its weights were stored with."""
-    if isinstance(weights, Weights) and (scales := weights.scales) is not None:
-        if scales.size == scales.shape[output_axis]:
-            b.ops[-1].inputs[1].scales = np.broadcast_to(scales.ravel(), b.ops[-1].output.channels)
+    scales = weights.scales if isinstance(weights, Weights) else None
+    if scales is not None and scales.size == scales.shape[output_axis]:
+        b.ops[-1].inputs[1].scales = np.broadcast_to(scales.ravel(), b.ops[-1].output.channels)
 
 
 def conv(b: Builder, node: Node, x: View, weights: Constant, bias: Constant | None = None) -> View:

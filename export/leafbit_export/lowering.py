@@ -43,7 +43,7 @@ def check_ops(model: onnx.ModelProto) -> None:
 
 def image_input(model: onnx.ModelProto) -> onnx.ValueInfoProto:
     weights = {tensor.name for tensor in model.graph.initializer}
-    inputs = [value for value in model.graph.input if value.name not in weights]
+    inputs: list[onnx.ValueInfoProto] = [v for v in model.graph.input if v.name not in weights]
     if len(inputs) != 1 or len(model.graph.output) != 1:
         raise LeafbitError(
             "A classifier has one input and one output, but this model has "

@@ -28,14 +28,14 @@ def metadata(name: str, card: Card, pixels: Grid) -> bytes:
         return name, None, kind
 
     # This is the input's own quantization, so readers that apply both pass the pixels unchanged.
-    normalization = np.float32([pixels.zero_point + 128]), np.float32([1 / pixels.scale])
+    normalization = pixels.zero_point + 128.0, 1 / pixels.scale
     image = (
         "image",
         f"A leaf as {card.width} x {card.height} RGB pixels from 0 to 255.",
         None,
         (_IMAGE, (_RGB,)),
         [(_NORMALIZATION, normalization)],
-        (np.float32([255]), np.float32([0])),
+        (255.0, 0.0),
     )
     probabilities = (
         "probabilities",
@@ -43,7 +43,7 @@ def metadata(name: str, card: Card, pixels: Grid) -> bytes:
         None,
         (_FEATURE, ()),
         None,
-        (np.float32([1]), np.float32([0])),
+        (1.0, 0.0),
         [file(LABELS, _AXIS_LABELS)],
     )
     subgraph = None, None, [image], [probabilities]
@@ -63,11 +63,11 @@ def golden_pair(model: LiteModel, card: Card) -> dict[str, bytes]:
 
 
 def _write(builder: flatbuffers.Builder, value: Any) -> Any:
-    """The offset of a string, a vector or a table. A table's integers are one-byte enums."""
+    """The offset of a string, a vector or a table. A float is a vector of one; an int, an enum."""
     if isinstance(value, str):
         return builder.CreateString(value, errors="replace")
-    if isinstance(value, np.ndarray):
-        return builder.CreateNumpyVector(value)
+    if isinstance(value, float):
+        return builder.CreateNumpyVector(np.array([value], np.float32))
     if isinstance(value, list):
         items = [_write(builder, item) for item in value]
         builder.StartVector(4, len(items), 4)

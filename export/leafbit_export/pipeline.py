@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from leafbit.atomic import check_output_folder, write_files
-from leafbit.dataset import Dataset
+from leafbit.data.dataset import Dataset
 from leafbit.errors import LeafbitError, choose, listed
 from leafbit.litert import LiteModel
 from leafbit.machine import cores
@@ -99,7 +99,7 @@ class _Job:
 
     def convert(self, precision: str) -> Exported:
         """The first candidate that passes clearly, or else the first that passes at all."""
-        card, passing = self.source.card, []
+        card, passing = self.source.card, list[Exported]()
         assert self.graph.input.grid
         described = metadata(self.source.name, card, self.graph.input.grid)
         for candidate in self._candidates(precision):
@@ -143,8 +143,9 @@ def _refusal(precision: str, verdict: Verdict, candidate: Candidate) -> str:
     remedy = "Try --precision fp32." if precision != "fp32" else "Please report this as a bug."
     if candidate.worst:
         remedy = (
-            f"Rounding hurts most after {', '.join(candidate.worst[:3])}. Train with quantization "
-            "in the loop (`leafbit train`), choose --precision fp16, or relax --max-loss."
+            f"Rounding hurts most after {', '.join(candidate.worst[:3])}. Fine-tune with "
+            "quantization in the loop (`leafbit train --quantize`), choose --precision fp16, "
+            "or relax --max-loss."
         )
     return (
         f"Nothing was written, as the {precision} file strays too far: {verdict.finding}. {remedy}"

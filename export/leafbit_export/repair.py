@@ -57,11 +57,11 @@ def _free_swishes(graph: Graph, harm: Mapping[Tensor, float], limit: float) -> N
     def free(op: Op) -> Iterator[Op]:
         x = op.inputs[0]
         products = [user.output for user in consumers[x] if user.kind == "MUL"]
-        if op.kind == "LOGISTIC" and products:
-            if sum(harm.get(tensor, 0) for tensor in (x, *products)) > limit:
-                # Its name is that of `x`, since so are its statistics.
-                op.inputs = [Tensor(x.name, x.shape, matters=(-SIGMOID_REACH, SIGMOID_REACH))]
-                yield affine(x, op.inputs[0])
+        hurts = sum(harm.get(tensor, 0) for tensor in (x, *products)) > limit
+        if op.kind == "LOGISTIC" and products and hurts:
+            # Its name is that of `x`, since so are its statistics.
+            op.inputs = [Tensor(x.name, x.shape, matters=(-SIGMOID_REACH, SIGMOID_REACH))]
+            yield affine(x, op.inputs[0])
         yield op
 
     graph.expand(free)

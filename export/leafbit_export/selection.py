@@ -6,17 +6,10 @@ from itertools import islice
 from pathlib import Path
 
 from leafbit.card import Card
-from leafbit.dataset import (
-    Dataset,
-    Sample,
-    find_dataset,
-    find_photos,
-    has_class_folders,
-    label_indices,
-)
+from leafbit.data.dataset import Dataset, Sample, label_indices
+from leafbit.data.splits import spread
 from leafbit.errors import LeafbitError
 from leafbit.progress import note
-from leafbit.splits import digest, spread
 
 CALIBRATION = 100
 VERIFICATION = 2048
@@ -28,13 +21,6 @@ class Selection:
     calibration: list[Path]
     verification: list[Path]
     classes: list[int] | None  # Of the verification photos, if they have the model's labels.
-
-
-def photos_in(folder: Path) -> Dataset:
-    """Class folders, or loose photos, whose label is then empty."""
-    if folder.is_dir() and not has_class_folders(folder):
-        return Dataset([Sample(path, "") for path in find_photos(folder)])
-    return find_dataset(folder)
 
 
 def select(dataset: Dataset, card: Card, calibration: int | None) -> Selection:
@@ -68,6 +54,6 @@ def select(dataset: Dataset, card: Card, calibration: int | None) -> Selection:
 
 def _distinct(samples: Iterable[Sample], digests: set[str]) -> Iterator[Sample]:
     for sample in samples:
-        if (key := digest(sample)) not in digests:
-            digests.add(key)
+        if sample.digest not in digests:
+            digests.add(sample.digest)
             yield sample

@@ -98,7 +98,7 @@ class Builder:
             np.unravel_index(line, x.shape)[axis] for axis, line in enumerate(lines, 1)
         )
         steps = [set(np.diff(line).tolist()) or {1} for line in (rows, columns)]
-        picked = _positions(x.shape)[np.ix_([0], rows, columns, channels)]
+        picked = _positions(x.shape)[np.ix_(np.arange(1), rows, columns, channels)]
         if not np.array_equal(index, picked) or any(len(s) > 1 or min(s) < 1 for s in steps):
             raise Unsupported("takes a value whose pixels have been reordered")
 

@@ -1,7 +1,9 @@
 """Writes files whole or not at all."""
 
 import os
-from collections.abc import Mapping
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from leafbit.errors import LeafbitError
@@ -16,16 +18,22 @@ def check_output_folder(folder: Path) -> None:
 
 def write_files(files: Mapping[Path, bytes]) -> None:
     """Puts no file in place until all of them are on the disk."""
-    drafts = {path: path.with_name(f".{path.name}.partial") for path in files}
-    try:
+    with ExitStack() as drafts:
         for path, content in files.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with drafts[path].open("wb") as draft:
-                draft.write(content)
-                draft.flush()
-                os.fsync(draft.fileno())
-        for path, draft_path in drafts.items():
-            draft_path.replace(path)
+            with drafts.enter_context(drafting(path)).open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+
+
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """A place to make a file or a folder, which becomes `path` if the block succeeds."""
+    draft = path.with_name(f".{path.name}.partial")
+    shutil.rmtree(draft, ignore_errors=True)  # A killed run may have left it.
+    try:
+        draft.mkdir(parents=True)
+        yield draft / path.name
+        (draft / path.name).replace(path)
     finally:
-        for draft_path in drafts.values():
-            draft_path.unlink(missing_ok=True)
+        shutil.rmtree(draft, ignore_errors=True)

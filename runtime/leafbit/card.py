@@ -12,6 +12,18 @@ from leafbit.errors import LeafbitError, check_format, listed
 
 FORMAT = 1
 ONNX_KEY = "leafbit.card"
+NOT_A_LEAF = "not_a_leaf"  # The label of the one output that is no diagnosis.
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A photo that falls below any of these gets no answer. `looks.py` defines the last three."""
+
+    # Below one half, the model itself holds its best answer more likely wrong than right.
+    confidence: float = 0.5
+    brightness: float = 16.0
+    contrast: float = 3.0
+    sharpness: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -25,8 +37,7 @@ class Card:
     mean: tuple[float, ...]
     std: tuple[float, ...]
     resize: str = "stretch"
-    # Below one half, the model itself holds its best answer more likely wrong than right.
-    min_confidence: float = 0.5
+    rule: Rule = Rule()
     provenance: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -48,6 +59,11 @@ class Card:
         """A card whose names and crops are read from labels such as `Tomato___Late_blight`."""
         return cls(tuple(labels), tuple(map(_name, labels)), tuple(map(_crop, labels)), **settings)
 
+    @property
+    def is_class(self) -> list[bool]:
+        """For each output, whether it is a diagnosis."""
+        return [label != NOT_A_LEAF for label in self.labels]
+
     def to_json(self) -> str:
         return json.dumps({"format": FORMAT, **asdict(self)}, ensure_ascii=False, sort_keys=True)
 
@@ -58,6 +74,7 @@ class Card:
             check_format("The model's card", fields.pop("format"), FORMAT)
             for name in ("labels", "names", "crops", "mean", "std"):
                 fields[name] = tuple(fields[name])
+            fields["rule"] = Rule(**fields["rule"])
             return cls(**fields)
         except (ValueError, TypeError, KeyError) as error:
             raise LeafbitError(f"The model's card is damaged ({error}). Export again.") from error

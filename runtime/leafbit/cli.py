@@ -15,7 +15,10 @@ def main(arguments: list[str] | None = None) -> int:
     app.callback()(_leafbit)
     commands = entry_points(group="leafbit.commands")
     for command in commands.select(name=arguments[0]) or commands:
-        app.command(command.name)(command.load())
+        if isinstance(loaded := command.load(), typer.Typer):
+            app.add_typer(loaded, name=command.name)
+        else:
+            app.command(command.name)(loaded)
     try:
         return app(arguments, prog_name="leafbit", standalone_mode=False) or 0
     except typer.TyperException as error:

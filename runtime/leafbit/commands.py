@@ -1,45 +1,88 @@
 """`leafbit predict`. Commands import their work when they run, to keep `--help` quick."""
 
 import json
+from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from leafbit.cli import report
 from leafbit.errors import LeafbitError
+from leafbit.progress import note
+
+if TYPE_CHECKING:
+    from leafbit.classifier import Classifier
+    from leafbit.diagnosis import Diagnosis
 
 
 def predict(
     model: Annotated[str, typer.Argument(help="A .tflite file or a bundled model's name.")],
     photos: Annotated[list[Path], typer.Argument(help="Photos, or folders of them.")],
     crop: Annotated[str | None, typer.Option(help="Consider only this crop's classes.")] = None,
+    same_plant: Annotated[
+        bool, typer.Option("--same-plant", help="Combine the photos into one diagnosis.")
+    ] = False,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Save pictures of where the model looked.")
+    ] = False,
+    out: Annotated[Path, typer.Option(help="The folder for those.")] = Path("leafbit-explained"),
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON a photo.")] = False,
 ) -> None:
     """Diagnose photos."""
     from leafbit.classifier import Classifier
-    from leafbit.dataset import find_photos
+    from leafbit.diagnosis import diagnose, known_crop
     from leafbit.photos import try_photos
 
-    classifier = Classifier(model)
+    classifier, paths = Classifier(model), _expand(photos)
+    crop, failed, plant = known_crop(crop, classifier.card), False, []
+    names: Counter[str] = Counter()
+    for path, pixels in zip(paths, try_photos(paths, classifier.card), strict=True):
+        if isinstance(pixels, LeafbitError):
+            report(str(pixels))
+            failed = True
+            continue
+        reading = classifier.read(pixels)
+        result = diagnose([reading], classifier.card, crop, str(path))
+        if same_plant:
+            plant.append(reading)
+        else:
+            _show(result, as_json)
+        if explain:
+            names[path.stem] += 1
+            _explain(classifier, result, out / f"{path.stem}-explained-{names[path.stem]}.png")
+    if plant:
+        _show(diagnose(plant, classifier.card, crop), as_json)
+    raise typer.Exit(int(failed))
+
+
+def _expand(photos: list[Path]) -> list[Path]:
+    from leafbit.data.folders import find_photos
+
     paths = []
     for given in photos:
         found = list(find_photos(given)) if given.is_dir() else [given]
         if not found:
             raise LeafbitError(f"{given} holds no photos. Check the path.")
         paths += found
+    return paths
 
-    failed = False
-    for path, pixels in zip(paths, try_photos(paths, classifier.card), strict=True):
-        if isinstance(pixels, LeafbitError):
-            report(str(pixels))
-            failed = True
-            continue
-        result = classifier.diagnose(pixels, crop, str(path))
-        if as_json:
-            print(json.dumps(asdict(result)))
-        else:
-            answer = f"{result.name} ({result.confidence:.0%})" if result.label else result.reason
-            print(f"{typer.format_filename(path)}: {answer}")
-    raise typer.Exit(int(failed))
+
+def _show(result: "Diagnosis", as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(asdict(result)))
+        return
+    answer = f"{result.name} ({result.confidence:.0%})" if result.label else "no answer"
+    remark = result.reason or result.caveat
+    subject = typer.format_filename(result.photo or "The plant")
+    print(f"{subject}: {answer}" + (f" [{remark}]" if remark else ""))
+
+
+def _explain(classifier: "Classifier", result: "Diagnosis", picture: Path) -> None:
+    from leafbit.atomic import write_files
+    from leafbit.explanation import explain
+
+    assert result.photo
+    write_files({picture: explain(classifier, result.photo, result.top[0].label)})
+    note(f"{picture} shows what speaks for {result.top[0].name}.")

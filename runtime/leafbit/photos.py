@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageCms, ImageOps
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
 from leafbit.card import Card
@@ -20,9 +20,14 @@ from leafbit.machine import cores
 Pixels: TypeAlias = NDArray[np.uint8]
 Photo: TypeAlias = str | os.PathLike[str] | Image.Image | Pixels
 
+MAX_PIXELS = 210_000_000  # A "200-megapixel" camera gives a few more than that.
+
 _READ_AHEAD = 64
 
 register_heif_opener()
+# Pillow's own limit would refuse those cameras. A program that has set another one keeps it.
+if Image.MAX_IMAGE_PIXELS == 2**30 // 12:
+    Image.MAX_IMAGE_PIXELS = MAX_PIXELS
 
 
 def read_photo(photo: Photo, card: Card) -> Pixels:
@@ -37,14 +42,18 @@ def read_photo(photo: Photo, card: Card) -> Pixels:
         return _fit(ImageOps.exif_transpose(photo), card)
     try:
         with Image.open(photo) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
             # A JPEG decodes far faster at 1/2, 1/4 or 1/8 scale. Twice the model's size leaves
             # the last step to the same filter that every other photo gets.
             side = 2 * max(card.height, card.width)
             image.draft("RGB", (side, side))
             ImageOps.exif_transpose(image, in_place=True)
             return _fit(image, card)
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise LeafbitError(f"{photo} is not a photo. Replace or remove it.") from error
+    except Image.DecompressionBombError as error:
+        raise LeafbitError(f"{photo} has more than 200 megapixels. Shrink it.") from error
     except FileNotFoundError as error:
         raise LeafbitError(f"{photo} does not exist. Check the path.") from error
     except Exception as error:  # Each of Pillow's decoders fails in its own way.

@@ -11,7 +11,7 @@ def note(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def track(items: Iterable[T], description: str, total: int) -> Iterator[T]:
+def track(items: Iterable[T], description: str, total: int | None) -> Iterator[T]:
     """`items`, with a bar and the time left when stderr is a terminal."""
     if not sys.stderr.isatty():
         yield from items

@@ -11,10 +11,9 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 class DelegateHook(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         sys.path[:0] = [str(Path(self.root, folder)) for folder in ("runtime", "runtime/xnor")]
-        from leafbit_xnor.build import build_for_host
-
         from leafbit.errors import LeafbitError
         from leafbit.resources import delegate_path
+        from leafbit_xnor.build import build_for_host
 
         try:
             build_for_host(delegate_path())

@@ -1,30 +1,84 @@
-"""Random changes to training photos that leave the diagnosis as it is."""
+"""Random changes to training photos that leave the diagnosis as it is. They run on the device.
+
+Cropping, zooming, mirroring, blurring and shading all act on rows and on columns apart, so two
+matrix products do them at once, with the photo reader's triangular filter.
+"""
+
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor
 
-SHIFT = 0.1  # of the side
-BRIGHTNESS = 0.2
-TINT = 0.05
+
+@dataclass(frozen=True)
+class Strength:
+    stored: float = 1.0  # The side of the cached photos over the model's.
+    zoom: tuple[float, float] = (1.0, 1.0)  # The window's side over the photo's.
+    shift: float = 0.0
+    light: float = 0.0
+    colour: float = 0.0
+    spoiled: float = 0.0  # The share that is blurred, and the share that is compressed.
+    boxed: float = 0.0  # The share of the photos with boxes that is cropped to one.
 
 
-def augment(photos: Tensor) -> Tensor:
-    """Mirrors, turns, shifts and relights square uint8 NHWC photos. Returns floats in [0, 255]."""
-    count, side = photos.shape[:2]
-    reach = round(side * SHIFT)
-    # Moving whole pixels keeps the photos as sharp as those that the model will be asked about.
-    lines = torch.arange(side) + torch.randint(-reach, reach + 1, (2, count, 1))
-    lines = side - 1 - (side - 1 - lines.abs()).abs()
-    lines = torch.where(torch.rand(2, count, 1) < 0.5, lines, lines.flip(2))
-    turned = torch.rand(count, 1) < 0.5
-    rows = lines[0] * torch.where(turned, 1, side) + torch.arange(count)[:, None] * side * side
-    columns = lines[1] * torch.where(turned, side, 1)
-    pixels = photos.reshape(-1, 3).index_select(0, (rows[:, :, None] + columns[:, None]).flatten())
+STRENGTHS = {
+    "flips": Strength(),
+    "light": Strength(4 / 3, (0.8, 1.1), shift=0.08, light=0.2, colour=0.04),
+    "field": Strength(4 / 3, (0.65, 1.2), 0.1, light=0.3, colour=0.07, spoiled=0.06, boxed=0.3),
+}
+BACKGROUND_ZOOM = 0.12, 0.35  # So close that no other leaf's disease can be made out.
 
-    gain = _around_one(BRIGHTNESS, count, 1, 1) * _around_one(TINT, count, 1, 3)
-    lit = pixels.reshape(count, side, side * 3).float().mul_(gain.repeat(1, 1, side))
-    return lit.clamp_(0, 255).reshape(photos.shape)
+
+def windows(boxes: Tensor, zoom: tuple[float, float], shift: float) -> Tensor:
+    """A view near each box of x, y, width and height: its centre and signed extent, [2, n, 2]."""
+    count = len(boxes)
+    extent = boxes[:, 2:] * _uniform(*zoom, count, 1) * _around_one(shift, count, 2)
+    slack = shift * boxes[:, 2:] + (boxes[:, 2:] - extent).clamp_min(0) / 2
+    centre = boxes[:, :2] + boxes[:, 2:] / 2 + slack * _uniform(-1, 1, count, 2)
+    return torch.stack([centre, extent * (2 * torch.randint(2, (count, 2)) - 1)])
+
+
+def view(photos: Tensor, window: Tensor, size: int, strength: Strength) -> Tensor:
+    """What each window shows of its square NHWC photo, as floats, with x and y swapped."""
+    count, stored = photos.shape[:2]
+    centre, extent = window.to(photos.device)[:, :, :, None]
+    along = (torch.arange(size, device=photos.device) + 0.5) / size - 0.5
+    places = 1 - (1 - (centre + extent * along).abs()).abs()  # mirrored at the edges
+    blurred = torch.rand(count, 1) < strength.spoiled
+    softness = _around_one(strength.light, count, 1) + blurred * _uniform(0, 2, count, 2)
+    width = (extent.abs() * stored / size * softness.to(extent)[:, :, None]).clamp_min(1)
+    pixels = (torch.arange(stored, device=photos.device) + 0.5) / width
+    filters = (pixels[:, :, None] - (places * stored / width)[..., None]).abs_().neg_().add_(1)
+    shade = 1 + strength.light * _uniform(-1, 1, count, 2, 1).to(along) * along
+    filters.relu_().mul_((shade / filters.sum(3))[..., None])
+    if torch.is_autocast_enabled(photos.device.type):  # bfloat16 holds every pixel exactly.
+        filters = filters.bfloat16()
+    rows = filters[:, 1] @ photos.flatten(2).to(filters.dtype)
+    columns = filters[:, 0] @ rows.unflatten(2, (stored, -1)).transpose(1, 2).flatten(2)
+    return torch.unflatten(columns, 2, (size, -1))
+
+
+def relight(photos: Tensor, strength: Strength) -> Tensor:
+    """Changes brightness, contrast, tint and saturation, and turns every other photo."""
+    count = len(photos)
+    saturation = _around_one(4 * strength.colour, count, 1, 1)
+    gain = _around_one(strength.light, count, 1, 1) * _around_one(strength.colour, count, 1, 3)
+    mixing = (saturation * torch.eye(3) + (1 - saturation) / 3) * gain
+    haze = 60 * strength.light * _uniform(-1, 1, count, 1, 1)
+    lit = torch.baddbmm(haze.to(photos), photos.flatten(1, 2), mixing.to(photos))
+    result = lit.clamp_(0, 255).reshape(photos.shape)
+    result[::2] = result[::2].transpose(1, 2).clone()
+    if len(spoiled := (torch.rand(count) < strength.spoiled).nonzero()[:, 0]):
+        from torchvision.transforms.v2.functional import jpeg  # It takes seconds.
+
+        planes = result[spoiled].byte().cpu().permute(0, 3, 1, 2)
+        result[spoiled] = jpeg(planes, int(_uniform(30, 90, 1))).permute(0, 2, 3, 1).to(result)
+    return result
+
+
+def _uniform(low: float, high: float, *shape: int) -> Tensor:
+    return torch.empty(shape).uniform_(low, high)
 
 
 def _around_one(spread: float, *shape: int) -> Tensor:
-    return torch.empty(shape).uniform_(1 - spread, 1 + spread)
+    return _uniform(1 - spread, 1 + spread, *shape)

@@ -11,7 +11,11 @@ from torch import Tensor, nn
 from leafbit.atomic import write_files
 from leafbit.card import Card
 from leafbit.errors import LeafbitError, check_format
+from leafbit_train.conversion import convert
+from leafbit_train.grids import Grids, set_grids
+from leafbit_train.layers import fixed
 from leafbit_train.networks import build_network
+from leafbit_train.quantizers import Int8
 from leafbit_train.recipe import Recipe
 
 FORMAT = 1
@@ -20,7 +24,8 @@ FORMAT = 1
 @dataclass(frozen=True)
 class Epoch:
     loss: float
-    val_top1: float
+    train_top1: float
+    val_top1: list[float]  # by source
     seconds: float
 
 
@@ -31,11 +36,27 @@ class Checkpoint:
     history: list[Epoch]
     weights: dict[str, Tensor]
     optimizer: dict[int, dict[str, Tensor]]  # Empty once the run has finished.
+    grids: Grids = ()  # Empty until a converted network rounds its activations.
+    temperature: float = 1.0
 
     def network(self) -> nn.Module:
-        network = build_network(self.recipe.model, len(self.card.labels))
-        network.load_state_dict(self.weights)
+        plain = build_network(self.recipe.model, len(self.card.labels))
+        network = convert(plain, self.recipe.layers, self.recipe.size)
+        try:
+            network.load_state_dict(self.weights)
+        except RuntimeError as error:
+            raise LeafbitError(f"The checkpoint does not fit {self.recipe.model}.") from error
+        if self.grids:
+            set_grids(network, self.grids)
         return network
+
+    @property
+    def is_float(self) -> bool:
+        return not any(isinstance(module, Int8) for module in self.network().modules())
+
+    def shipped(self) -> nn.Module:
+        """From normalized photos to probabilities, computed as in the exported file."""
+        return fixed(self.network(), self.temperature)
 
 
 def save_checkpoint(path: Path, checkpoint: Checkpoint) -> None:
@@ -47,6 +68,8 @@ def save_checkpoint(path: Path, checkpoint: Checkpoint) -> None:
         "card": json.loads(checkpoint.card.to_json()),
         "recipe": asdict(checkpoint.recipe),
         "history": [asdict(epoch) for epoch in checkpoint.history],
+        "grids": checkpoint.grids,
+        "temperature": checkpoint.temperature,
     }
     tensors = {name: tensor.cpu().contiguous() for name, tensor in tensors.items()}
     write_files({path: safetensors.torch.save(tensors, {"leafbit": json.dumps(description)})})
@@ -63,6 +86,8 @@ def load_checkpoint(path: Path) -> Checkpoint:
             [Epoch(**epoch) for epoch in description["history"]],
             weights={},
             optimizer={},
+            grids=description["grids"],
+            temperature=description["temperature"],
         )
         for key, tensor in safetensors.torch.load(path.read_bytes()).items():
             match key.split("/"):

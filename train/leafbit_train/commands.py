@@ -1,36 +1,99 @@
-"""`leafbit train`, and the options that `leafbit run` shares with it."""
+"""`leafbit train` and `binarize`, and the options that `leafbit run` shares with them."""
 
+from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from leafbit.errors import require_extra
+from leafbit.data.commands import Data
+from leafbit.errors import LeafbitError, require_extra
 
-Data = Annotated[list[Path], typer.Argument(help="Folders with a subfolder for each class.")]
-Model = Annotated[str | None, typer.Option(help="The network. [default: binary-small]")]
+if TYPE_CHECKING:
+    from leafbit_train.job import Job
+
+Run = Annotated[Path, typer.Option(help="The run folder. A stopped run resumes there.")]
+Model = Annotated[
+    str | None, typer.Option(help="binary-small or a timm name. [default: MobileNetV3-Large]")
+]
 RecipeName = Annotated[str | None, typer.Option(help="A bundled recipe's name or a TOML file.")]
 Optimizer = Annotated[str | None, typer.Option(help="dm, sgd, sgdm, nag or adam. [default: dm]")]
-Epochs = Annotated[int | None, typer.Option(help="Passes over the photos. [default: 30]")]
+Epochs = Annotated[int | None, typer.Option(min=1, help="Passes over the photos.")]
+Size = Annotated[int | None, typer.Option(help="The side of the model's input, in pixels.")]
+Rate = Annotated[float | None, typer.Option(help="The peak learning rate.")]
+Masks = Annotated[Path | None, typer.Option(help="Leaf masks, to paste leaves on other grounds.")]
+NotLeaves = Annotated[Path | None, typer.Option(help="Photos of things to decline.")]
+Quantize = Annotated[bool, typer.Option("--quantize", help="Train with int8 rounding in the loop.")]
 
 
 def train(
     data: Data,
-    out: Annotated[Path, typer.Option(help="The run folder. A stopped run resumes there.")],
+    out: Run,
     model: Model = None,
     recipe: RecipeName = None,
     optimizer: Optimizer = None,
     epochs: Epochs = None,
+    size: Size = None,
+    lr: Rate = None,
+    masks: Masks = None,
+    not_leaves: NotLeaves = None,
+    quantize: Quantize = False,
+    parent: Annotated[Path | None, typer.Option("--from", help="A float run to fine-tune.")] = None,
 ) -> None:
     """Train a network on labelled photos."""
-    from leafbit.dataset import find_dataset
-    from leafbit_train.recipe import load_recipe
+    flags = {"model": model, "optimizer": optimizer, "epochs": epochs, "size": size, "lr": lr}
+    layers = "int8" if quantize else None
+    _train(make_job(data, recipe, masks, not_leaves, parent, layers=layers, **flags), out)
+
+
+def binarize(
+    run: Annotated[Path, typer.Argument(help="The run folder of a trained float network.")],
+    data: Data,
+    out: Run,
+    weights_only: Annotated[
+        bool, typer.Option("--weights-only", help="Keep the activations int8.")
+    ] = False,
+    epochs: Epochs = None,
+    lr: Rate = None,
+    masks: Masks = None,
+    not_leaves: NotLeaves = None,
+) -> None:
+    """Turn a float network into a binary one, which learns from its float self."""
+    flags = {"layers": "binary-weights" if weights_only else None, "epochs": epochs, "lr": lr}
+    _train(make_job(data, "binarize", masks, not_leaves, run, **flags), out)
+
+
+def make_job(
+    data: list[Path],
+    recipe: str | None,
+    masks: Path | None,
+    not_leaves: Path | None,
+    parent: Path | None = None,
+    **flags: Any,
+) -> "Job":
+    from leafbit.data.dataset import find_dataset
+    from leafbit.resources import CHECKPOINT
+    from leafbit_train.recipe import Recipe, given_settings, load_recipe
 
     require_extra("Training", "torch", "train")
-    settings = load_recipe(recipe, model=model, optimizer=optimizer, epochs=epochs)
-    dataset = find_dataset(*data)
+    settings, dataset = load_recipe(recipe, **flags), find_dataset(*data)
 
+    from leafbit_train.checkpoint import load_checkpoint
+    from leafbit_train.job import Job
+
+    if not parent:
+        return Job(dataset, settings, masks, not_leaves)
+    if not (parent / CHECKPOINT).is_file():
+        raise LeafbitError(f"{parent} holds no {CHECKPOINT}. Give a folder from `leafbit train`.")
+    earlier = load_checkpoint(parent / CHECKPOINT)
+    settings = Recipe(**asdict(earlier.recipe) | given_settings(recipe, **flags))
+    if not earlier.is_float or settings.model != earlier.recipe.model:
+        raise LeafbitError(f"{parent} must hold a float {settings.model}. Give another run.")
+    return Job(dataset, settings, masks, not_leaves, earlier)
+
+
+def _train(job: "Job", out: Path) -> None:
     from leafbit_train import training
 
-    checkpoint = training.train(dataset, out, settings)
-    print(f"{out}: validation top-1 {checkpoint.history[-1].val_top1:.2%}")
+    if checkpoint := training.train(job, out):
+        print(f"{out}: {training.validation_text(checkpoint)}")

@@ -9,7 +9,6 @@ from leafbit.card import Card
 from leafbit.errors import LeafbitError
 from leafbit.litert import Probabilities
 from leafbit.photos import Pixels
-from leafbit_train.layers import fixed
 
 
 def normalize(photos: Tensor, card: Card) -> Tensor:
@@ -21,12 +20,12 @@ def normalize(photos: Tensor, card: Card) -> Tensor:
 
 
 def predictor(
-    network: nn.Module, card: Card, threads: int, device: str = "cpu"
+    shipped: nn.Module, card: Card, threads: int, device: str = "cpu"
 ) -> Callable[[Pixels], Probabilities]:
     """One photo's probabilities from the network as it ships."""
     if device == "cuda" and not torch.cuda.is_available():
         raise LeafbitError("PyTorch finds no CUDA device. Install a driver and its CUDA build.")
-    shipped = fixed(network).to(device)
+    shipped.to(device)
     torch.set_num_threads(threads)
 
     @torch.inference_mode()

@@ -54,13 +54,10 @@ class ConvNorm(nn.Module):
 
     quantize = staticmethod(int8_weights)
 
-    def __init__(
-        self, inputs: int, outputs: int, kernel: int, stride: int, padding: int, source: float
-    ) -> None:
+    def __init__(self, conv: nn.Conv2d, source: Int8, norm: nn.Module | None = None) -> None:
         super().__init__()
-        self.conv = nn.Conv2d(inputs, outputs, kernel, stride, padding, bias=False)
-        self.norm = nn.BatchNorm2d(outputs)
-        self.source = source
+        self.conv, self.source = conv, source
+        self.norm = nn.BatchNorm2d(conv.out_channels) if norm is None else norm
 
     def forward(self, x: Tensor) -> Tensor:
         latent = self.conv.weight
@@ -70,49 +67,61 @@ class ConvNorm(nn.Module):
         return y
 
     def convolve(self, x: Tensor, weight: Tensor) -> Tensor:
-        return self.conv._conv_forward(x, weight, None)
+        y: Tensor = self.conv._conv_forward(x, weight, self.conv.bias)
+        return y
 
     def fixed(self) -> nn.Module:
-        return FixedConv(*self.folded(), self.conv.stride, self.conv.padding)
+        return FixedConv(*self.folded(), self.conv, self.conv.padding)
 
     def folded(self) -> tuple[Codes, Codes]:
         """The weight and the bias, with the batch norm in them."""
         codes, scale = self.quantize(self.conv.weight)
-        gain, shift = _affine(self.norm)
+        gain, shift = torch.ones_like(scale), torch.zeros_like(scale)
+        if isinstance(self.norm, nn.BatchNorm2d):
+            gain, shift = _affine(self.norm)
+        if self.conv.bias is not None:
+            shift = shift + gain * self.conv.bias
         codes = codes * per_channel(sign(gain), codes)
+        step = self.source.scale or 2**-8  # Any fine step serves until the input has a grid.
         # The floor keeps the bias of a channel whose gain has died within 32 bits.
-        scale = torch.maximum(scale * gain.abs(), (shift.abs() + 1e-3) / self.source / 2**30)
-        bias_scale = scale * self.source
-        bias = Codes((shift / bias_scale).round().int(), bias_scale)
+        scale = torch.maximum(scale * gain.abs(), (shift.abs() + 1e-3) / step / 2**30)
+        bias = Codes((shift / (scale * step)).round().int(), scale * step)
         return Codes(codes.to(torch.int8), scale), bias
 
 
-class BinaryConvNorm(ConvNorm):
-    """A convolution of signs with 1-bit weights, then batch norm. It pads with +1."""
+class SignWeightsConvNorm(ConvNorm):
+    """A convolution of real values with 1-bit weights, then batch norm."""
 
     quantize = staticmethod(binary_weights)
 
-    def __init__(self, inputs: int, outputs: int, kernel: int, stride: int, padding: int) -> None:
+
+class BinaryConvNorm(SignWeightsConvNorm):
+    """A convolution of signs with 1-bit weights, then batch norm. It pads with +1."""
+
+    def __init__(self, conv: nn.Conv2d, norm: nn.Module | None = None) -> None:
         # An int8 file spreads -1 and +1 over 255 steps, which gives its bias this grid.
-        super().__init__(inputs, outputs, kernel, stride, padding, source=1 / 255)
-        self.padding = padding
+        super().__init__(conv, Int8(1 / 255), norm)
 
     def convolve(self, x: Tensor, weight: Tensor) -> Tensor:
         # Padding x with ones is padding x - 1 with zeros, which the backward pass can skip.
-        return self.conv._conv_forward(x - 1, weight, weight.sum((1, 2, 3)))
+        bias = weight.sum((1, 2, 3)) + (0 if self.conv.bias is None else self.conv.bias)
+        y: Tensor = self.conv._conv_forward(x - 1, weight, bias)
+        return y
 
     def fixed(self) -> nn.Module:
-        conv = FixedConv(*self.folded(), self.conv.stride, padding=0)
-        return nn.Sequential(nn.ConstantPad2d(self.padding, 1.0), conv)
+        left, right, top, bottom = self.conv._reversed_padding_repeated_twice
+        pad = nn.ConstantPad2d((left, right, top, bottom), 1.0)
+        return nn.Sequential(pad, FixedConv(*self.folded(), self.conv, padding=0))
 
 
 class FixedConv(nn.Module):
-    def __init__(self, weight: Codes, bias: Codes, stride: Any, padding: Any) -> None:
+    def __init__(self, weight: Codes, bias: Codes, like: nn.Conv2d, padding: Any) -> None:
         super().__init__()
-        self.weight, self.bias, self.stride, self.padding = weight, bias, stride, padding
+        self.weight, self.bias = weight, bias
+        self.window = like.stride, padding, like.dilation, like.groups
 
     def forward(self, x: Tensor) -> Tensor:
-        return nn.functional.conv2d(x, self.weight(), self.bias(), self.stride, self.padding)
+        return nn.functional.conv2d(x, self.weight(), self.bias(), *self.window)
 
 
 class NormLinear(nn.Module):
@@ -132,8 +141,8 @@ class NormLinear(nn.Module):
     def fixed(self) -> nn.Module:
         gain, shift = _affine(self.norm)
         folded = copy.deepcopy(self.linear)
-        folded.bias += folded.weight @ shift
-        folded.weight *= gain
+        folded.bias.add_(folded.weight @ shift)
+        folded.weight.mul_(gain)
         return folded
 
 
@@ -147,7 +156,7 @@ class BinaryBlock(nn.Module):
         super().__init__()
         self.branch = nn.Sequential(
             Sign(channels),
-            BinaryConvNorm(channels, channels, kernel=3, stride=1, padding=1),
+            BinaryConvNorm(nn.Conv2d(channels, channels, 3, padding=1, bias=False)),
             nn.ReLU(),
             grid,
         )
@@ -158,10 +167,19 @@ class BinaryBlock(nn.Module):
         return y
 
 
+class Calibrated(nn.Module):
+    def __init__(self, temperature: float) -> None:
+        super().__init__()
+        self.gain = 1 / temperature
+
+    def forward(self, logits: Tensor) -> Tensor:
+        return (logits * self.gain).softmax(1)
+
+
 @torch.no_grad()
-def fixed(network: nn.Module) -> nn.Module:
+def fixed(network: nn.Module, temperature: float = 1.0) -> nn.Sequential:
     """A copy of `network` as it ships: batch norms folded, weights as integers, softmax added."""
-    result = nn.Sequential(copy.deepcopy(network).cpu(), nn.Softmax(1))
+    result = nn.Sequential(copy.deepcopy(network), Calibrated(temperature))
     for parent in list(result.modules()):
         for name, child in parent.named_children():
             if isinstance(child, Sign | ConvNorm | NormLinear):

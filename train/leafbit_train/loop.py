@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import torch
 from torch import Tensor, nn
@@ -11,67 +11,102 @@ from torch import Tensor, nn
 from leafbit.card import Card
 from leafbit.errors import LeafbitError
 from leafbit.progress import track
-from leafbit_train.augment import augment
 from leafbit_train.checkpoint import Checkpoint, Epoch
+from leafbit_train.declining import calibrated
+from leafbit_train.examples import NO_SOURCE, Examples, Training
+from leafbit_train.grids import fit_grids, fitted, set_grids
 from leafbit_train.inference import normalize
 from leafbit_train.layers import fixed
 from leafbit_train.optimizers import build_optimizer
+from leafbit_train.place import Place
+from leafbit_train.recipe import Recipe
 
 WARM_UP_STEPS = 100
+GRID_BATCHES = 4
 
 
-@dataclass(frozen=True)
-class Examples:
-    photos: Tensor  # uint8, NHWC
-    classes: Tensor
-
-
-def epochs(start: Checkpoint, train: Examples, val: Examples) -> Iterator[Checkpoint]:
-    """Trains on from `start`, and yields the state after each epoch."""
-    recipe, card, history = start.recipe, start.card, list(start.history)
-    network = start.network().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+def epochs(
+    start: Checkpoint, train: Training, val: Examples, place: Place, teacher: nn.Module | None
+) -> Iterator[Checkpoint]:
+    """Trains on from `start`, and yields the state after each epoch. The last is calibrated."""
+    state, recipe, card = start, start.recipe, start.card
+    network = place.hold(start.network())
     optimizer = build_optimizer(network, recipe)
     optimizer.load_state_dict(optimizer.state_dict() | {"state": start.optimizer})
-    peak = optimizer.defaults["lr"]
-    # Batches of near-equal size use every photo and leave batch norm no tiny last one.
-    steps = max(1, len(train.classes) // recipe.batch_size)
-    # Signs and int8 codes are exact in bfloat16, but it pays only where the CPU computes in it.
-    half = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    peak, student = optimizer.defaults["lr"], place.shared(network)
+    quantized_from = recipe.epochs - max(1, round(recipe.quantized_share * recipe.epochs))
 
-    for epoch in range(len(history), recipe.epochs):
-        began, total = time.monotonic(), 0.0
+    def images(batch: Tensor) -> Tensor:
+        return normalize(train.augmented(batch, place.device), card)
+
+    for epoch in range(len(start.history), recipe.epochs):
+        began, sums = time.monotonic(), torch.zeros(2, device=place.device)
         torch.manual_seed(hash((recipe.seed, epoch)))  # A resumed run draws the same numbers.
-        batches = torch.randperm(len(train.classes)).tensor_split(steps)
-        for step, batch in enumerate(track(batches, f"Epoch {epoch + 1}", steps), epoch * steps):
+        order = train.draw()
+        # Batches of near-equal size use every photo and leave batch norm no tiny last one.
+        steps = max(1, len(order) // max(recipe.batch_size, 2 * place.processes))
+        batches = order.tensor_split(steps)
+        if epoch == quantized_from and fitted(network):
+            grids = place.gather(fit_grids(network, map(images, batches[:GRID_BATCHES])))[0]
+            set_grids(network, grids)
+            state = replace(state, grids=grids)
+        torch.manual_seed(hash((recipe.seed, epoch, place.rank)))
+        for step, whole in enumerate(track(batches, f"Epoch {epoch + 1}", steps), epoch * steps):
             for group in optimizer.param_groups:
-                group["lr"] = peak * schedule(step, recipe.epochs * steps)
-            images = normalize(augment(train.photos[batch]), card)
-            with torch.autocast("cpu", enabled=half):
-                loss = nn.functional.cross_entropy(
-                    network(images), train.classes[batch], label_smoothing=recipe.label_smoothing
-                )
-            total += loss.item()
-            if not math.isfinite(total):
-                raise LeafbitError(
-                    f"The loss diverged in epoch {epoch + 1}. Train again with a lower `lr`."
-                )
+                group["lr"] = peak * group["share"] * schedule(step, steps, recipe)
+            batch = whole[place.rank :: place.processes]
+            with place.mixed_precision():
+                inputs, truth = images(batch), train.classes[batch].to(place.device)
+                logits = student(inputs)
+                loss = _loss(logits, truth, teacher(inputs) if teacher else None, recipe)
             optimizer.zero_grad()
-            loss.backward()  # type: ignore[no-untyped-call]
+            loss.backward()
             optimizer.step()
+            sums += torch.stack([loss.detach() * len(batch), (logits.argmax(1) == truth).sum()])
 
-        history.append(Epoch(total / steps, _top1(network, val, card), time.monotonic() - began))
-        state = optimizer.state_dict()["state"] if len(history) < recipe.epochs else {}
-        yield replace(start, history=list(history), weights=network.state_dict(), optimizer=state)
+        mean_loss, top1 = (torch.stack(place.gather(sums.cpu())).sum(0) / len(order)).tolist()
+        logits = _validate(network, val, card, place)
+        if not (math.isfinite(mean_loss) and logits.isfinite().all()):
+            raise LeafbitError(
+                f"The loss diverged in epoch {epoch + 1}. Train into a new folder with a lower lr."
+            )
+        record = Epoch(mean_loss, top1, _top1(logits, val, card), time.monotonic() - began)
+        state = replace(state, history=[*state.history, record], weights=network.state_dict())
+        if epoch + 1 < recipe.epochs:
+            yield replace(state, optimizer=optimizer.state_dict()["state"])
+        else:
+            yield calibrated(replace(state, optimizer={}), logits, val)
 
 
-def schedule(step: int, steps: int) -> float:
-    """The share of the peak learning rate: a short ramp up, then half a cosine down to zero."""
+def schedule(step: int, steps_an_epoch: int, recipe: Recipe) -> float:
+    """The share of the peak learning rate: the papers' steps, or a short ramp and half a cosine."""
+    if recipe.step_every:
+        return 0.1 ** (step // steps_an_epoch // recipe.step_every)
+    steps = steps_an_epoch * recipe.epochs
     ramp = min(1, (step + 1) / min(WARM_UP_STEPS, steps / 10))
     return ramp * (1 + math.cos(math.pi * step / steps)) / 2
 
 
+def _loss(logits: Tensor, truth: Tensor, taught: Tensor | None, recipe: Recipe) -> Tensor:
+    loss = nn.functional.cross_entropy(logits, truth, label_smoothing=recipe.label_smoothing)
+    return loss if taught is None else (loss + nn.functional.cross_entropy(logits, taught)) / 2
+
+
 @torch.no_grad()
-def _top1(network: nn.Module, examples: Examples, card: Card) -> float:
-    shipped = fixed(network)
-    answers = [shipped(normalize(batch, card)).argmax(1) for batch in examples.photos.split(64)]
-    return (torch.cat(answers) == examples.classes).double().mean().item()
+def _validate(network: nn.Module, val: Examples, card: Card, place: Place) -> Tensor:
+    """The logits of the network as it ships. Each process takes its share of the photos."""
+    place.agree(network)
+    shipped = fixed(network)[0]
+    mine = torch.arange(len(val.classes)).tensor_split(place.processes)[place.rank]
+    parts = [
+        shipped(normalize(val.pixels(batch, place.device), card)).cpu()
+        for batch in mine.split(32)
+        if len(batch)
+    ]
+    return torch.cat([part for parts in place.gather(parts) for part in parts])
+
+
+def _top1(logits: Tensor, val: Examples, card: Card) -> list[float]:
+    right = logits.masked_fill(~torch.tensor(card.is_class), -math.inf).argmax(1) == val.classes
+    leaves = (photos for source, photos in val.by_source().items() if source != NO_SOURCE)
+    return [right[photos].double().mean().item() for photos in leaves]

@@ -7,14 +7,13 @@ import torch
 from torch import nn
 
 from leafbit.card import ONNX_KEY, Card
-from leafbit_train.layers import fixed
 
 
-def to_onnx(network: nn.Module, card: Card) -> bytes:
+def to_onnx(shipped: nn.Module, card: Card) -> bytes:
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)  # It remarks on absent torchvision.
     with warnings.catch_warnings(action="ignore", category=FutureWarning):
         program = torch.onnx.export(
-            fixed(network),
+            shipped,
             (torch.zeros(1, 3, card.height, card.width),),
             input_names=["image"],
             output_names=["probabilities"],

@@ -25,7 +25,7 @@ class _StraightThrough(torch.autograd.Function):
 
 def straight_through(source: Tensor, value: Tensor) -> Tensor:
     """Exactly `value`, with its gradient handed to `source`."""
-    result: Tensor = _StraightThrough.apply(source, value)  # type: ignore[no-untyped-call]
+    result: Tensor = _StraightThrough.apply(source, value)
     return result
 
 
@@ -51,13 +51,18 @@ def per_channel(values: Tensor, weight: Tensor) -> Tensor:
 
 
 class Int8(nn.Module):
-    """Rounds activations to `(code - zero_point) * scale` for a code in [-128, 127]."""
+    """Rounds activations to `(code - zero_point) * scale` for a code in [-128, 127].
 
-    def __init__(self, scale: float, zero_point: int = 0) -> None:
+    While its scale is 0 it has no grid, and passes them on as they are.
+    """
+
+    def __init__(self, scale: float = 0.0, zero_point: int = 0) -> None:
         super().__init__()
         self.scale, self.zero_point = scale, zero_point
 
     def forward(self, x: Tensor) -> Tensor:
+        if not self.scale:
+            return x
         if torch.onnx.is_in_onnx_export():
             grid = torch.tensor(self.scale), torch.tensor(self.zero_point, dtype=torch.int8)
             codes = _onnx("QuantizeLinear", [x, *grid], torch.int8)

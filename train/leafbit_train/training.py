@@ -1,97 +1,76 @@
 """From labelled photos to a run folder."""
 
-import hashlib
 from collections import deque
-from dataclasses import asdict
-from importlib.metadata import version
+from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
-import torch
-
-from leafbit import overlap
 from leafbit.atomic import check_output_folder, write_files
-from leafbit.card import Card
-from leafbit.dataset import Dataset, Sample, label_indices
-from leafbit.errors import LeafbitError, choose, listed
-from leafbit.photos import read_photos
-from leafbit.progress import note, track
+from leafbit.card import NOT_A_LEAF
+from leafbit.data.audit import leaks
+from leafbit.progress import note
 from leafbit.resources import CHECKPOINT, ONNX
-from leafbit.splits import digest, with_split
-from leafbit_train.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
-from leafbit_train.loop import Examples, epochs
-from leafbit_train.networks import MEAN, STD, build_network
+from leafbit_train.cache import all_photos
+from leafbit_train.checkpoint import Checkpoint, save_checkpoint
+from leafbit_train.curves import curves, log
+from leafbit_train.examples import Examples, Training
+from leafbit_train.job import Job
+from leafbit_train.loop import epochs
 from leafbit_train.onnx_file import to_onnx
-from leafbit_train.optimizers import OPTIMIZERS
-from leafbit_train.recipe import Recipe
+from leafbit_train.place import Place, joined
+
+FRAMES = 400  # generated non-leaves to train on
 
 
-def train(dataset: Dataset, run: Path, recipe: Recipe) -> Checkpoint:
-    """Trains into `run`, or goes on from the checkpoint there if it is of the same job."""
-    check_output_folder(run)
-    choose("optimizer", recipe.optimizer, OPTIMIZERS)
-    dataset = with_split(dataset, "val", recipe.seed)
-    checkpoint = _starting_point(run, _card(dataset, recipe), recipe)
-    card, done = checkpoint.card, len(checkpoint.history)
-    if done:
-        note(f"{run} has {done} of its {recipe.epochs} epochs already.")
-    if done < recipe.epochs:
-        val = _load(dataset.val, card)
-        # A test photo that cannot be read should stop a run now, and not hours from now.
-        deque(read_photos((sample.path for sample in dataset.test), card), maxlen=0)
-        for checkpoint in epochs(checkpoint, _load(dataset.train, card), val):  # noqa: B020
-            save_checkpoint(run / CHECKPOINT, checkpoint)
-            done, last = len(checkpoint.history), checkpoint.history[-1]
-            note(
-                f"Epoch {done}/{recipe.epochs}: loss {last.loss:.3f}, validation top-1 "
-                f"{last.val_top1:.2%}, {last.seconds * (recipe.epochs - done) / 60:.0f} min left"
-            )
-    write_files({run / ONNX: to_onnx(checkpoint.network(), card)})
+def train(job: Job, run: Path) -> Checkpoint | None:
+    """Trains into `run`, or resumes there. Under `torchrun`, only the writer gets the result."""
+    with joined() as place:
+        checkpoint = fit(job, run, place)
+    if place.rank:
+        return None
+    write_files({run / ONNX: to_onnx(checkpoint.shipped(), checkpoint.card)})
     return checkpoint
 
 
-def _card(dataset: Dataset, recipe: Recipe) -> Card:
-    labels = sorted({sample.label for sample in dataset.train})
-    if len(labels) < 2:
-        raise LeafbitError(f"Training needs two or more classes, and found {len(labels)}.")
-    if not dataset.val:
-        raise LeafbitError("There are too few distinct photos to hold any out. Add more.")
-    label_indices(dataset.val + dataset.test, labels)
-    photos = [[(s.label, digest(s)) for s in split] for split in (dataset.train, dataset.val)]
-    provenance = {
-        "leafbit": version("leafbit"),
-        "recipe": asdict(recipe),
-        "photos": {"train": len(dataset.train), "val": len(dataset.val)},
-        "data_sha256": hashlib.sha256(ascii(photos).encode()).hexdigest(),
-        overlap.KEY: overlap.sketch(key for _, key in photos[0]),
-    }
-    return Card.for_labels(
-        labels, height=recipe.size, width=recipe.size, mean=MEAN, std=STD, provenance=provenance
+def fit(job: Job, run: Path, place: Place) -> Checkpoint:
+    """All of `train` but the ONNX file."""
+    check_output_folder(run)
+    job = job.settled()
+    checkpoint = start = job.start(run)
+    if len(start.history) < job.recipe.epochs:
+        for checkpoint in _epochs(job, start, place):
+            if not place.rank:
+                save_checkpoint(run / CHECKPOINT, checkpoint)
+                write_files({run / "log.csv": log(checkpoint.history)})
+                note(_progress(checkpoint))
+    if not place.rank:
+        write_files({run / "curves.png": curves({job.recipe.optimizer: checkpoint.history})})
+    return checkpoint
+
+
+def validation_text(checkpoint: Checkpoint) -> str:
+    scores = " and ".join(f"{top1:.2%}" for top1 in checkpoint.history[-1].val_top1)
+    return f"validation top-1 {scores}"
+
+
+def _epochs(job: Job, start: Checkpoint, place: Place) -> Iterator[Checkpoint]:
+    dataset, card, recipe = job.dataset, start.card, job.recipe
+    frames = range(FRAMES if NOT_A_LEAF in card.labels else 0)
+    val = Examples(dataset.val, card, recipe.size, range(0))
+    training = Training(dataset.train, card, recipe, frames, job.masks)
+    if start.history:
+        note(f"Resuming after epoch {len(start.history)}.")
+    elif not place.rank:
+        # A test photo that cannot be read should stop a run now, and not hours from now.
+        deque(all_photos(dataset.test, card), maxlen=0)
+        if count := len(list(leaks(dataset, dataset.train + dataset.val + dataset.test))):
+            note(f"{count} leaves or photos lie in two splits. `leafbit data check` lists them.")
+    teacher = place.hold(job.parent.shipped()) if job.parent else None
+    return epochs(start, training, val, place, teacher)
+
+
+def _progress(checkpoint: Checkpoint) -> str:
+    done, last, total = len(checkpoint.history), checkpoint.history[-1], checkpoint.recipe.epochs
+    return (
+        f"Epoch {done}/{total}: loss {last.loss:.3f}, {validation_text(checkpoint)}, "
+        f"{last.seconds * (total - done) / 60:.0f} min left"
     )
-
-
-def _starting_point(run: Path, card: Card, recipe: Recipe) -> Checkpoint:
-    if not (run / CHECKPOINT).exists():
-        if (run / ONNX).exists():
-            raise LeafbitError(f"{run} already holds a {ONNX}. Choose another --out.")
-        torch.manual_seed(recipe.seed)
-        weights = build_network(recipe.model, len(card.labels)).state_dict()
-        return Checkpoint(card, recipe, [], weights, {})
-    earlier = load_checkpoint(run / CHECKPOINT)
-    changed = [
-        key for key, value in asdict(earlier.recipe).items() if value != getattr(recipe, key)
-    ]
-    if earlier.card.provenance["data_sha256"] != card.provenance["data_sha256"]:
-        changed.append("photos")
-    if changed:
-        raise LeafbitError(
-            f"{run} holds a run that differs in: {listed(changed)}. Choose another --out."
-        )
-    return earlier
-
-
-def _load(samples: list[Sample], card: Card) -> Examples:
-    photos = read_photos((sample.path for sample in samples), card)
-    shape = np.dtype((np.uint8, (card.height, card.width, 3)))
-    pixels = np.fromiter(track(photos, "Reading photos", len(samples)), shape, len(samples))
-    return Examples(torch.from_numpy(pixels), torch.tensor(label_indices(samples, card.labels)))

@@ -23,13 +23,13 @@ def _widen(op: Op) -> Iterator[Op]:
     x, window = op.inputs[0], op.window
     side = window.kernel[1]
     patches = side == window.stride[1] > 1 and window.dilation == (1, 1) and not any(window.padding)
-    if op.kind == "CONV" and patches and x.channels < NARROW and groups(op) == 1:
-        if x.shape[2] % side == 0:
-            weights = op.inputs[1]
-            wide = x.like("patches", (*x.shape[:2], x.shape[2] // side, side * x.channels), x.grid)
-            yield Op("RESHAPE", [x, constant(wide.shape, np.int32)], wide)
-            weights.shape = (*weights.shape[:2], 1, wide.channels)
-            weights.data = weights.values.reshape(weights.shape)
-            op.inputs[0] = wide
-            op.window = replace(window, kernel=(window.kernel[0], 1), stride=(window.stride[0], 1))
+    narrow = op.kind == "CONV" and x.channels < NARROW and groups(op) == 1
+    if narrow and patches and x.shape[2] % side == 0:
+        weights = op.inputs[1]
+        wide = x.like("patches", (*x.shape[:2], x.shape[2] // side, side * x.channels), x.grid)
+        yield Op("RESHAPE", [x, constant(wide.shape, np.int32)], wide)
+        weights.shape = (*weights.shape[:2], 1, wide.channels)
+        weights.data = weights.values.reshape(weights.shape)
+        op.inputs[0] = wide
+        op.window = replace(window, kernel=(window.kernel[0], 1), stride=(window.stride[0], 1))
     yield op

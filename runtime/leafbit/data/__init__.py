@@ -1,0 +1,1 @@
+"""Labelled photos: finding, splitting, auditing and fetching them."""

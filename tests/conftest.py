@@ -1,0 +1,71 @@
+import os
+import subprocess
+from typing import NamedTuple
+
+import pytest
+
+import made
+from leafbit.cli import main
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_folders(tmp_path_factory):
+    """Keeps the tests out of the user's own cache and keys."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(
+            "XDG_CACHE_HOME",
+            os.environ.get("LEAFBIT_TEST_CACHE") or str(tmp_path_factory.mktemp("cache")),
+        )
+        patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+        yield
+
+
+@pytest.fixture
+def leafbit(capfd):
+    def run(*arguments):
+        capfd.readouterr()
+        return Ran(main([str(argument) for argument in arguments]), *capfd.readouterr())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def photos(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("photos") / "leaves"
+    for skip, (split, each) in enumerate({"train": 32, "val": 8, "test": 8}.items()):
+        made.class_folders(folder / split, each, skip=100 * skip)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def recipe(tmp_path_factory):
+    path = tmp_path_factory.mktemp("recipe") / "tiny.toml"
+    path.write_text(
+        'model = "binary-small"\nsize = 32\nepochs = 8\nbatch_size = 16\nlam = 0.9\nlr = 0.1'
+    )
+    return path
+
+
+@pytest.fixture(scope="session")
+def run(tmp_path_factory, photos, recipe):
+    """A trained and exported run folder."""
+    folder = tmp_path_factory.mktemp("runs") / "tiny"
+    assert main(["train", str(photos), "--recipe", str(recipe), "--out", str(folder)]) == 0
+    assert main(["export", str(folder), "--out", str(folder)]) == 0
+    return folder
+
+
+@pytest.fixture(scope="session")
+def real_photos(tmp_path_factory):
+    unpack = made.ROOT.parent / "shared" / "data" / "unpack"
+    if not unpack.exists():
+        pytest.skip("needs the real photos")
+    folder = tmp_path_factory.mktemp("real")
+    subprocess.run([unpack, folder], check=True, capture_output=True)
+    return folder

@@ -1,0 +1,59 @@
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import torch
+from PIL import Image
+
+import made
+from leafbit.card import NOT_A_LEAF
+from leafbit.data.dataset import find_dataset
+from leafbit_train import cache
+from leafbit_train.augment import Strength, view
+from leafbit_train.examples import NO_SOURCE, Training
+from leafbit_train.recipe import Recipe
+
+CARD = made.card([*made.LABELS, NOT_A_LEAF])
+
+
+def test_a_view_resizes_as_the_photo_reader_does():
+    pixels = np.random.default_rng(0).integers(0, 256, (48, 48, 3), np.uint8)
+    window = torch.tensor([[[0.25, 0.5]], [[0.5, 1.0]]])
+    found = view(torch.tensor(pixels[None]), window, 16, Strength())[0].transpose(0, 1)
+    expected = Image.fromarray(pixels).resize((16, 16), Image.Resampling.BILINEAR, (0, 0, 24, 48))
+    np.testing.assert_allclose(found, expected, atol=1.1)  # Pillow rounds after each axis.
+
+
+def test_an_epoch_mixes_the_sources_by_weight(photos):
+    samples = find_dataset(photos / "train", photos / "val").train
+    recipe = Recipe(size=32, weights=(0.5, 3), not_leaf_share=0.1)
+    examples = Training(samples, CARD, recipe, range(40), None)
+    order = examples.draw()
+    assert Counter(examples.sources[order].tolist()) == {0: 48, 1: 72, NO_SOURCE: 12}
+    assert max(Counter(order.tolist()).values()) == 3
+
+
+def test_a_masked_leaf_gets_another_background(tmp_path):
+    for folder, colour in {"lab": "red", "field": "blue", "masks": "black"}.items():
+        image = Image.new("RGB", (32, 32), colour)
+        if folder == "masks":
+            image.paste("white", (8, 8, 24, 24))
+        (tmp_path / folder / made.LABELS[0]).mkdir(parents=True)
+        image.save(tmp_path / folder / made.LABELS[0] / f"{folder == 'field'}.png")
+    samples = find_dataset(tmp_path / "lab", tmp_path / "field").train
+    examples = Training(
+        samples, CARD, Recipe(size=32, augment="flips", paste=1), range(0), tmp_path / "masks"
+    )
+    photo = examples.augmented(torch.tensor([0]), torch.device("cpu"))[0].round()
+    assert (photo[16, 16].tolist(), photo[1, 1].tolist()) == ([255, 0, 0], [0, 0, 255])
+
+
+def test_the_cache_goes_by_content_and_size(tmp_path, monkeypatch):
+    samples = find_dataset(made.class_folders(tmp_path, 1, skip=77)).train
+    first = np.array(cache.decoded(samples, CARD, 8))
+    with monkeypatch.context() as patch:
+        patch.delattr(cache, "try_photos")
+        assert np.array_equal(cache.decoded(samples, CARD, 8), first)
+    assert cache.decoded(samples, CARD, 9).shape == (3, 9, 9, 3)
+    Image.new("RGB", (4, 4), "white").save(samples[0].path)
+    assert cache.decoded([*map(replace, samples)], CARD, 8)[0].min() == 255
