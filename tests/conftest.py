@@ -1,4 +1,3 @@
-import os
 import subprocess
 from typing import NamedTuple
 
@@ -18,10 +17,7 @@ class Ran(NamedTuple):
 def private_folders(tmp_path_factory):
     """Keeps the tests out of the user's own cache and keys."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv(
-            "XDG_CACHE_HOME",
-            os.environ.get("LEAFBIT_TEST_CACHE") or str(tmp_path_factory.mktemp("cache")),
-        )
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
         yield
 

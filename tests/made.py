@@ -46,7 +46,7 @@ def oriented(image, orientation, path):
     return path
 
 
-def images(pixels):
+def normalized(pixels):
     import torch
 
     from leafbit_train.inference import normalize
@@ -54,7 +54,7 @@ def images(pixels):
     return normalize(torch.tensor(np.array(pixels)), card(size=pixels[0].shape[1])).contiguous()
 
 
-def settled(network, size=32):
+def settled(network, size=32, images=None):
     """`network` with batch norms that fit drawn leaves, so that its answers depend on all of it."""
     import torch
 
@@ -64,7 +64,7 @@ def settled(network, size=32):
             torch.nn.init.uniform_(module.bias, 0.0, 0.5)
             module.momentum = None
     with torch.no_grad():
-        network.train()(images(grainy_leaves(8, size, size)))
+        network.train()(normalized(grainy_leaves(8, size, size)) if images is None else images)
     return network.eval()
 
 
@@ -92,8 +92,7 @@ def refused(result, *words):
     assert result.status != 0
     assert len(lines) == 1, result.err
     assert "Traceback" not in result.err
-    for word in words:
-        assert word in lines[0]
+    assert all(word in lines[0] for word in words), lines[0]
 
 
 def needs(present, what):

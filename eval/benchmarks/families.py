@@ -18,6 +18,7 @@ from leafbit.data.dataset import find_dataset, label_indices
 from leafbit.data.splits import spread
 from leafbit.photos import read_photos
 from leafbit_train.inference import normalize
+from leafbit_train.place import joined
 
 FAMILIES = (
     "mobilenetv3_small_100.lamb_in1k",
@@ -81,4 +82,5 @@ def _fit(features: Tensor, classes: Tensor) -> dict[str, Tensor]:
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    with joined():
+        typer.run(main)

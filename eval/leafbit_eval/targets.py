@@ -14,6 +14,7 @@ from leafbit.errors import LeafbitError, require_extra
 from leafbit.litert import kernels
 from leafbit.machine import cpu_name
 from leafbit.resources import delegate_path
+from leafbit_eval.adb import Phone
 from leafbit_eval.measurement import SECONDS, Job, Speed, Target, call
 
 TFLITE = ("builtin", "binary")
@@ -111,6 +112,7 @@ TARGETS: dict[str, Target] = {
     "litert-arm64": Worker(TFLITE, "ai_edge_litert", _LITERT, arm64_python),
     "tensorflow": Worker(TFLITE, "tensorflow", _TENSORFLOW, _tensorflow),
     "tflite-runtime": Worker(TFLITE, "tflite_runtime", _TFLITE_RUNTIME, _tflite_runtime),
+    "adb": Phone(),
 }
 
 

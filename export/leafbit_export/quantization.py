@@ -71,11 +71,13 @@ def _place_grids(
     }
     reach = {t: np.abs(pair).max((0, 1)) for t, pair in extremes.items()}
     units, producers = choose_units(graph, reach), graph.producers()
+    # These have no pixel to spare: there is only one, or the extreme is all that is read.
+    whole = {t for t in extremes if math.prod(t.shape) == t.channels}
+    whole |= {op.inputs[0] for op in graph.ops if op.kind == "REDUCE_MAX"}
     for group in groups:
-        lows, highs = zip(
-            *(_range(t, extremes[t] / units[t]) for t in group if t in extremes), strict=True
-        )
-        low, high = min(lows), max(highs)
+        covered = COVERED if whole.isdisjoint(group) else 1
+        ranges = [_range(extremes[t] / units[t], covered) for t in group if t in extremes]
+        low, high = min(low for low, _ in ranges), max(high for _, high in ranges)
         given = [tensor.grid for tensor in group if tensor.grid]
         for op in (producers[tensor] for tensor in group if tensor in producers):
             if op.kind == "LOGISTIC":
@@ -89,7 +91,6 @@ def _place_grids(
     return units
 
 
-def _range(tensor: Tensor, extremes: Array) -> Interval:
+def _range(extremes: Array, covered: float) -> Interval:
     low, high = extremes
-    covered = COVERED if math.prod(tensor.shape) > tensor.channels else 1  # No pixel to spare.
     return float(np.quantile(low.min(1), 1 - covered)), float(np.quantile(high.max(1), covered))

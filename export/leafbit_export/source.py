@@ -47,10 +47,11 @@ def load_source(source: str | Path, description: Description | None = None) -> S
             raise LeafbitError(f"{path} holds no {ONNX}. Finish its training with `leafbit train`.")
         path /= ONNX
     model = read_onnx(path)
+    image_input(model)
+    _end_in_softmax(model)
     check_ops(model)
     _load_weights(model, path)
     card = _card(model, path, description or Description())
-    _end_in_softmax(model)
     onnx.helper.set_model_props(model, _properties(model) | {ONNX_KEY: card.to_json()})
     return Source(name, path, model, card)
 
@@ -95,16 +96,9 @@ def _load_weights(model: onnx.ModelProto, path: Path) -> None:
 
 def _card(model: onnx.ModelProto, path: Path, given: Description) -> Card:
     kind = image_input(model).type.tensor_type
-    batch, channels, height, width = [d.dim_value for d in kind.shape.dim][:4] + [0] * (
-        4 - len(kind.shape.dim)
-    )
-    if (
-        kind.elem_type != onnx.TensorProto.FLOAT
-        or len(kind.shape.dim) != 4
-        or batch > 1
-        or channels != 3
-        or not (height and width)
-    ):
+    shape = [axis.dim_value for axis in kind.shape.dim]
+    batch, channels, height, width = shape if len(shape) == 4 else [0] * 4
+    if kind.elem_type != onnx.TensorProto.FLOAT or batch > 1 or channels != 3 or not height * width:
         found = listed(axis.dim_value or "?" for axis in kind.shape.dim)
         raise LeafbitError(
             f"{path} must take float32 [1, 3, height, width] of a fixed height and width, "

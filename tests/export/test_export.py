@@ -93,7 +93,7 @@ def test_any_ending_batch_axis_and_weight_file(leafbit, tmp_path, last, options)
     assert (
         leafbit("export", *arguments, "--precision", "fp32", "--out", tmp_path / "out").status == 0
     )
-    expected = logits(made.images(LEAVES)).softmax(1).detach()
+    expected = logits(made.normalized(LEAVES)).softmax(1).detach()
     np.testing.assert_allclose(probabilities(tmp_path / "out/net-fp32.tflite"), expected, atol=1e-5)
 
 
@@ -103,7 +103,7 @@ def test_another_quantizers_scales_are_kept(leafbit, tmp_path, activations):
     layers = nn.Conv2d(3, 8, 3, 2, 1), nn.ReLU(), nn.MaxPool2d(2), nn.Conv2d(8, 8, 3), nn.ReLU()
     network = nn.Sequential(*layers, nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(8, 3))
     _, *flags = made.onnx_file(network, tmp_path / "float.onnx", input_names=["x"])
-    feeds = ({"x": image[None].numpy()} for image in made.images(LEAVES))
+    feeds = ({"x": image[None].numpy()} for image in made.normalized(LEAVES))
     reader = type("Reader", (), {"get_next": lambda _: next(feeds, None)})()
     kind, path = quantization.QuantType[activations], tmp_path / "net.onnx"
     quantization.quantize_static(
@@ -134,7 +134,9 @@ def test_a_collapse_is_not_delivered(leafbit, photos, tmp_path):
         shutil.copy(photo, loose / f"{number}.png")
     for data in (photos, loose):
         result = leafbit("export", *arguments, "--data", data, "--out", tmp_path / "out")
-        made.refused(result, "Nothing was written", "hurts most after 2", "--quantize")
+        made.refused(
+            result, "Nothing was written", "hurts most after /3/GlobalAveragePool", "--quantize"
+        )
     assert not (tmp_path / "out").exists()
     relaxed = "--max-loss", 100, "--min-agreement", 0
     assert leafbit("export", *arguments, "--data", photos, "--out", tmp_path, *relaxed).status == 0

@@ -80,7 +80,7 @@ CASES = {
 def test_op(name, dynamo, tmp_path):
     torch.manual_seed(0)
     body = nn.Sequential(nn.Conv2d(3, 8, 3, padding=1), CASES[name](), nn.Flatten()).eval()
-    images = made.images(LEAVES)
+    images = made.normalized(LEAVES)
     network = nn.Sequential(body, nn.Linear(body(images[:1]).shape[1], 3))
     made.onnx_file(network, tmp_path / "net.onnx", SIZE, dynamo)
     source = made.source(tmp_path / "net.onnx")

@@ -62,7 +62,7 @@ def test_an_unknown_crop_lists_the_known_ones():
 
 
 def test_dark_blank_and_blurred_photos_are_told_apart():
-    leaf = grainy_leaves(1, 96, 96)[0]
+    leaf = grainy_leaves(4, 96, 96)[3]
     blurred = np.asarray(Image.fromarray(leaf).filter(ImageFilter.GaussianBlur(5)))
     photos = leaf, leaf // 16, np.full_like(leaf, 200), blurred
     assert [looks(p).fault(CARD.rule) for p in photos] == [None, "dark", "blank", "blurred"]

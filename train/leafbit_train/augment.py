@@ -20,21 +20,28 @@ class Strength:
     spoiled: float = 0.0  # The share that is blurred, and the share that is compressed.
     boxed: float = 0.0  # The share of the photos with boxes that is cropped to one.
 
+    @property
+    def resamples(self) -> bool:
+        """If not, only whole pixels move, and photos stay as sharp as the photo reader's."""
+        return self.zoom != (1, 1)
+
 
 STRENGTHS = {
     "flips": Strength(),
-    "light": Strength(4 / 3, (0.8, 1.1), shift=0.08, light=0.2, colour=0.04),
+    "light": Strength(shift=0.1, light=0.2, colour=0.03),
     "field": Strength(4 / 3, (0.65, 1.2), 0.1, light=0.3, colour=0.07, spoiled=0.06, boxed=0.3),
 }
-BACKGROUND_ZOOM = 0.12, 0.35  # So close that no other leaf's disease can be made out.
+BACKGROUND = Strength(zoom=(0.12, 0.35))  # So close that no other leaf's disease can be made out.
 
 
-def windows(boxes: Tensor, zoom: tuple[float, float], shift: float) -> Tensor:
+def windows(boxes: Tensor, strength: Strength, size: int) -> Tensor:
     """A view near each box of x, y, width and height: its centre and signed extent, [2, n, 2]."""
-    count = len(boxes)
-    extent = boxes[:, 2:] * _uniform(*zoom, count, 1) * _around_one(shift, count, 2)
+    count, shift = len(boxes), strength.shift
+    stretch = _around_one(shift * strength.resamples, count, 2)
+    extent = boxes[:, 2:] * _uniform(*strength.zoom, count, 1) * stretch
     slack = shift * boxes[:, 2:] + (boxes[:, 2:] - extent).clamp_min(0) / 2
-    centre = boxes[:, :2] + boxes[:, 2:] / 2 + slack * _uniform(-1, 1, count, 2)
+    move = slack * _uniform(-1, 1, count, 2)
+    centre = boxes[:, :2] + boxes[:, 2:] / 2 + (move * size).round() / size
     return torch.stack([centre, extent * (2 * torch.randint(2, (count, 2)) - 1)])
 
 
@@ -45,7 +52,8 @@ def view(photos: Tensor, window: Tensor, size: int, strength: Strength) -> Tenso
     along = (torch.arange(size, device=photos.device) + 0.5) / size - 0.5
     places = 1 - (1 - (centre + extent * along).abs()).abs()  # mirrored at the edges
     blurred = torch.rand(count, 1) < strength.spoiled
-    softness = _around_one(strength.light, count, 1) + blurred * _uniform(0, 2, count, 2)
+    softness = _around_one(strength.light * strength.resamples, count, 1)
+    softness = softness + blurred * _uniform(0, 2, count, 2)
     width = (extent.abs() * stored / size * softness.to(extent)[:, :, None]).clamp_min(1)
     pixels = (torch.arange(stored, device=photos.device) + 0.5) / width
     filters = (pixels[:, :, None] - (places * stored / width)[..., None]).abs_().neg_().add_(1)

@@ -1,6 +1,7 @@
 """The photos of a run as batches: sources mixed by weight, cropped, pasted and relit."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -10,12 +11,13 @@ from leafbit.card import NOT_A_LEAF, Card
 from leafbit.data.dataset import Sample, label_indices
 from leafbit.data.folders import find_photos
 from leafbit.errors import LeafbitError
-from leafbit_train.augment import BACKGROUND_ZOOM, STRENGTHS, Strength, relight, view, windows
+from leafbit_train.augment import BACKGROUND, STRENGTHS, Strength, relight, view, windows
 from leafbit_train.cache import decoded
 from leafbit_train.recipe import Recipe
 
 NO_SOURCE = -1  # of the pictures that show no leaf
 MASK_SIDE = 64
+CALM = 0.25  # This share of a field run comes last, on photos like those that it will be shown.
 SMALLEST_BOX = 0.3  # A smaller one has too few pixels.
 _WHOLE = 0.0, 0.0, 1.0, 1.0
 
@@ -24,7 +26,8 @@ class Examples:
     """`frames` are the seeds of the generated non-leaves that follow the samples."""
 
     def __init__(self, samples: Sequence[Sample], card: Card, side: int, frames: range) -> None:
-        self.photos = decoded(samples, card, side, frames)
+        self._decoded = partial(decoded, samples, card, frames=frames)
+        self.photos = self._decoded(side)
         self.samples = [*samples, *[Sample(Path(), NOT_A_LEAF)] * len(frames)]
         self.classes = torch.tensor(label_indices(self.samples, card.labels))
         self.sources = torch.tensor(
@@ -57,8 +60,10 @@ class Training(Examples):
         others = {s: photos for s, photos in self.by_source().items() if s not in masked}
         self.backgrounds = torch.cat([*others.values()] or [torch.arange(len(samples))])
 
-    def draw(self) -> Tensor:
-        """An epoch's photos in random order. A source of weight 2 is there twice."""
+    def draw(self, epoch: int = 0) -> Tensor:
+        """Begins an epoch, and gives its photos in order. A source of weight 2 is there twice."""
+        if self.strength.resamples and epoch >= (1 - CALM) * self.recipe.epochs:
+            self.strength, self.photos = STRENGTHS["light"], self._decoded(self.recipe.size)
         sources = self.by_source()
         weights = dict(enumerate(self.recipe.weights))
         counts = {s: weights.get(s, 1) * len(sources[s]) for s in sources if s != NO_SOURCE}
@@ -73,24 +78,25 @@ class Training(Examples):
     def augmented(self, batch: Tensor, device: torch.device) -> Tensor:
         """NHWC floats in [0, 255]."""
         strength, size = self.strength, self.recipe.size
-        boxes = torch.tensor([self._box(self.samples[index]) for index in batch.tolist()])
-        window = windows(boxes, strength.zoom, strength.shift)
+        boxes = torch.tensor([_box(self.samples[index], strength) for index in batch.tolist()])
+        window = windows(boxes, strength, size)
         photos = view(self.pixels(batch, device), window, size, strength)
         pasted = (self.mask_of[batch] >= 0) & (torch.rand(len(batch)) < self.recipe.paste)
         if self.masks is not None and (count := int(pasted.sum())):
             masks = torch.from_numpy(self.masks[self.mask_of[batch[pasted]].numpy(), :, :, :1])
             leaves = view(masks.to(device), window[:, pasted], size, Strength()) / 255
             others = self.backgrounds[torch.randint(len(self.backgrounds), (count,))]
-            close = windows(torch.tensor([_WHOLE] * count), BACKGROUND_ZOOM, 0)
+            close = windows(torch.tensor([_WHOLE] * count), BACKGROUND, size)
             behind = view(self.pixels(others, device), close, size, strength)
             photos[pasted] = behind.lerp_(photos[pasted], leaves)
         return relight(photos, strength)
 
-    def _box(self, sample: Sample) -> Sequence[float]:
-        boxes = [box for box in sample.boxes if min(box[2:]) >= SMALLEST_BOX]
-        if boxes and torch.rand(()) < self.strength.boxed:
-            return boxes[torch.randint(len(boxes), ())]
-        return _WHOLE
+
+def _box(sample: Sample, strength: Strength) -> Sequence[float]:
+    boxes = [box for box in sample.boxes if min(box[2:]) >= SMALLEST_BOX]
+    if boxes and torch.rand(()) < strength.boxed:
+        return boxes[torch.randint(len(boxes), ())]
+    return _WHOLE
 
 
 def _find_masks(folder: Path, samples: Sequence[Sample]) -> dict[int, Sample]:

@@ -42,7 +42,7 @@ def epochs(
     for epoch in range(len(start.history), recipe.epochs):
         began, sums = time.monotonic(), torch.zeros(2, device=place.device)
         torch.manual_seed(hash((recipe.seed, epoch)))  # A resumed run draws the same numbers.
-        order = train.draw()
+        order = train.draw(epoch)
         # Batches of near-equal size use every photo and leave batch norm no tiny last one.
         steps = max(1, len(order) // max(recipe.batch_size, 2 * place.processes))
         batches = order.tensor_split(steps)

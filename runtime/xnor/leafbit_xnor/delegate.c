@@ -1,6 +1,8 @@
 // A TFLite external delegate that claims leafbit's binary convolutions and leaves all else alone.
+#include <stdlib.h>
+#include <string.h>
+
 #include "layer.h"
-#include "libc.h"
 
 #define EXPORT __attribute__((visibility("default")))
 

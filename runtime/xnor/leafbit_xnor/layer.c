@@ -1,6 +1,7 @@
 #include "layer.h"
 
-#include "libc.h"
+#include <stdlib.h>
+#include <string.h>
 
 enum { FORMAT = 1 };
 // These keep every index that the kernels compute within 32 bits.

@@ -23,6 +23,6 @@ enum { IMAGE, THRESHOLDS, WEIGHTS, BIAS, SCALE, SETTINGS, SHORTCUT, OUTPUT, OPER
 typedef struct Layer Layer;
 
 // Returns NULL, and says why in `problem`, unless the operands make a valid convolution.
-Layer *layer_create(const Kernel *, const Tensor *const operands[OPERANDS], const char **problem);
-void layer_run(Layer *, const Tensor *const operands[OPERANDS]);
+Layer *layer_create(const Kernel *, const Tensor *const operands[], const char **problem);
+void layer_run(Layer *, const Tensor *const operands[]);
 void layer_destroy(Layer *);

@@ -1,0 +1,1 @@
+"""Builds the field app round a model. Its sources are in `app/`."""

@@ -1,0 +1,55 @@
+<!-- What the app's tests need. The two androidx files are on Google's Maven repository. -->
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>org.leafbit</groupId>
+  <artifactId>app-tests</artifactId>
+  <version>1</version>
+  <dependencies>
+    <dependency>
+      <groupId>junit</groupId><artifactId>junit</artifactId><version>4.13.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.robolectric</groupId><artifactId>robolectric</artifactId><version>4.14.1</version>
+      <exclusions>
+        <exclusion><groupId>androidx.test</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>androidx.test.espresso</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.robolectric</groupId><artifactId>android-all-instrumented</artifactId>
+      <version>15-robolectric-12650502-i7</version>
+    </dependency>
+    <dependency>
+      <groupId>org.robolectric</groupId><artifactId>android-all</artifactId>
+      <version>15-robolectric-12650502</version>
+    </dependency>
+    <dependency>
+      <groupId>androidx.test</groupId><artifactId>monitor</artifactId>
+      <version>1.7.2</version><type>aar</type>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
+    <dependency>
+      <groupId>androidx.test.espresso</groupId><artifactId>espresso-idling-resource</artifactId>
+      <version>3.6.1</version><type>aar</type>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
+  </dependencies>
+  <build>
+    <plugins>
+      <plugin><artifactId>maven-dependency-plugin</artifactId><version>3.8.1</version></plugin>
+      <!-- Fails on any class or method that Android 6 does not have in its public API. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId><artifactId>animal-sniffer-maven-plugin</artifactId>
+        <version>1.24</version>
+        <configuration>
+          <signature>
+            <groupId>net.sf.androidscents.signature</groupId>
+            <artifactId>android-api-level-23</artifactId>
+            <version>6.0_r3</version>
+          </signature>
+          <ignoreDependencies>false</ignoreDependencies>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>
