@@ -10,7 +10,7 @@ import numpy as np
 import timm
 import torch
 import typer
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from leafbit.card import Card
@@ -31,6 +31,7 @@ FAMILIES = (
     "resnet50.a1_in1k",
     "efficientnet_lite0.ra_in1k",
 )
+NAMES = [family.partition(".")[0] for family in FAMILIES]
 SIZE = 160
 PHOTOS = 1020
 
@@ -58,6 +59,13 @@ def main(data: Path, work: Path) -> None:
         stem.with_suffix(".json").write_text(card.to_json(), encoding="utf-8")
         example = (torch.zeros(1, 3, SIZE, SIZE),)
         torch.onnx.export(network.eval(), example, stem.with_suffix(".onnx"), verbose=False)
+
+
+def fitted(work: Path, name: str) -> tuple[nn.Module, Card]:
+    card = Card.from_json((work / f"{name}.json").read_bytes())
+    network = timm.create_model(name, num_classes=len(card.labels)).eval()
+    network.load_state_dict(load_file(work / f"{name}.safetensors"))
+    return network, card
 
 
 def _fit(features: Tensor, classes: Tensor) -> dict[str, Tensor]:

@@ -1,4 +1,4 @@
-"""`leafbit train` and `binarize`, and the options that `leafbit run` shares with them."""
+"""`leafbit train`, `binarize` and `study`, and the options that `leafbit run` shares with them."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from leafbit.data.commands import Data
-from leafbit.errors import LeafbitError, require_extra
+from leafbit.errors import LeafbitError, choose, require_extra
 
 if TYPE_CHECKING:
     from leafbit_train.job import Job
@@ -61,6 +61,26 @@ def binarize(
     """Turn a float network into a binary one, which learns from its float self."""
     flags = {"layers": "binary-weights" if weights_only else None, "epochs": epochs, "lr": lr}
     _train(make_job(data, "binarize", masks, not_leaves, run, **flags), out)
+
+
+def study(
+    name: Annotated[str, typer.Argument(help="optimizers, sensitivity or splits.")],
+    data: Annotated[Path, typer.Argument(help="Labelled photos. Their own splits are ignored.")],
+    out: Annotated[Path, typer.Option(help="The folder for its runs. A stopped study resumes.")],
+    preset: Annotated[str, typer.Option(help="paper, or scaled for a CPU.")] = "paper",
+    photos: Annotated[int | None, typer.Option(min=1, help="Use only this many.")] = None,
+    size: Size = None,
+    epochs: Epochs = None,
+) -> None:
+    """Repeat an experiment from the papers."""
+    require_extra("Training", "torch", "train")
+    from leafbit.data.dataset import find_dataset
+    from leafbit_train.studies import PRESETS, STUDIES, Scale, run_study
+
+    trials, usual = choose("study", name, STUDIES)(), choose("preset", preset, PRESETS)
+    scale = Scale(photos or usual.photos, size or usual.size, epochs or usual.epochs)
+    if table := run_study(trials, find_dataset(data), scale, out):
+        print(table)
 
 
 def make_job(

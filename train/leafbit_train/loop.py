@@ -25,6 +25,10 @@ WARM_UP_STEPS = 100
 GRID_BATCHES = 4
 
 
+class Diverged(LeafbitError):
+    """The loss or the answers are no longer finite."""
+
+
 def epochs(
     start: Checkpoint, train: Training, val: Examples, place: Place, teacher: nn.Module | None
 ) -> Iterator[Checkpoint]:
@@ -67,7 +71,7 @@ def epochs(
         mean_loss, top1 = (torch.stack(place.gather(sums.cpu())).sum(0) / len(order)).tolist()
         logits = _validate(network, val, card, place)
         if not (math.isfinite(mean_loss) and logits.isfinite().all()):
-            raise LeafbitError(
+            raise Diverged(
                 f"The loss diverged in epoch {epoch + 1}. Train into a new folder with a lower lr."
             )
         record = Epoch(mean_loss, top1, _top1(logits, val, card), time.monotonic() - began)

@@ -1,0 +1,103 @@
+"""`leafbit export` beside the other routes to int8, each from a cold start in its own process."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import typer
+
+from benchmarks.timing import heading, interleaved, row
+from leafbit.card import Card
+from leafbit.data.dataset import Sample, find_dataset, label_indices
+from leafbit.data.splits import spread
+from leafbit.litert import LiteModel
+from leafbit.machine import cores, cpu_name
+from leafbit.photos import Pixels, read_photos
+
+NAMES = "mobilenetv3_small_100,mobilenetv4_conv_small,resnet18,densenet121"
+CALIBRATION, VERIFICATION, TEST = 100, 128, 340
+PEERS = Path(__file__).with_name("peers")
+PATIENCE = 150  # seconds
+
+
+def main(data: Path, work: Path, litert_torch: Path, onnx2tf: Path, only: str = NAMES) -> None:
+    """LITERT_TORCH and ONNX2TF are the Pythons of environments that have those tools."""
+    dataset, work = find_dataset(data), work.resolve()
+    train, test = spread(dataset.train), spread(dataset.test)[:TEST]
+    print(f"{cpu_name()}, {cores()} core(s)\n")
+    heading("Network", "Route", "Seconds", "Peak MB", "Top-1", "Latency, ms")
+    for name in only.split(","):
+        card = Card.from_json((work / f"{name}.json").read_text())
+        with tempfile.TemporaryDirectory() as temporary:
+            folder, stem = Path(temporary), work / name
+            photos = read_photos((sample.path for sample in train[:CALIBRATION]), card)
+            np.save(folder / "pixels.npy", np.array(list(photos), np.float32) / 255)
+            ours = _ours(stem, card, train, spread(dataset.val), folder)
+            routes = {"leafbit": [*ours, CALIBRATION]}
+            if name == NAMES.partition(",")[0]:
+                routes["leafbit, ten times the photos"] = [*ours, 10 * CALIBRATION]
+            for peer, python in {"litert_torch": litert_torch, "onnx2tf": onnx2tf}.items():
+                script, out = PEERS / f"with_{peer}.py", f"{name}-int8.tflite"
+                routes[peer] = [python.absolute(), script, stem, folder / "pixels.npy", out]
+            costs = {route: _convert(command, folder / route) for route, command in routes.items()}
+            files = {route: folder / route / f"{name}-int8.tflite" for route in routes}
+            models = {r: LiteModel(file.read_bytes()) for r, file in files.items() if file.exists()}
+        top1 = {route: _top1(model, test, card) for route, model in models.items()}
+        times = interleaved({route: m.interpreter.invoke for route, m in models.items()}, 1)
+        for route, cost in costs.items():
+            row(name, route, *cost, top1.get(route, "no file"), times.get(route, ""))
+
+
+def _ours(
+    stem: Path, card: Card, train: Sequence[Sample], val: Sequence[Sample], folder: Path
+) -> list[Any]:
+    for split, samples in {"train": train[: 10 * CALIBRATION], "val": val[:VERIFICATION]}.items():
+        for sample in samples:
+            (place := folder / "data" / split / sample.label).mkdir(parents=True, exist_ok=True)
+            shutil.copy(sample.path, place)
+    mean, std = (",".join(map(str, values)) for values in (card.mean, card.std))
+    return [
+        *(sys.executable, "-m", "leafbit", "export", f"{stem}.onnx", "--out", "."),
+        *("--labels", stem.with_name("labels.txt"), "--mean", mean, "--std", std),
+        # On so few photos, one point is a single photo. accuracy.py applies the default.
+        *("--data", folder / "data", "--max-loss", 5, "--calibration-photos"),
+    ]
+
+
+def _convert(command: Sequence[Any], folder: Path) -> tuple[str, str]:
+    folder.mkdir()
+    began, quiet = time.perf_counter(), subprocess.DEVNULL
+    words = ["timeout", str(PATIENCE), *map(str, command)]
+    process = subprocess.Popen(words, cwd=folder, stdout=quiet, stderr=quiet)
+    usage = os.wait4(process.pid, 0)[2]
+    seconds = time.perf_counter() - began
+    return (
+        f"{seconds:.1f}" if seconds < PATIENCE else f"over {PATIENCE}",
+        f"{usage.ru_maxrss / 1000:.0f}",
+    )
+
+
+def _top1(model: LiteModel, samples: Sequence[Sample], card: Card) -> str:
+    source = model.interpreter.get_input_details()[0]
+
+    def prepared(pixels: Pixels) -> Any:
+        if source["dtype"] == np.uint8:
+            return pixels
+        scale, zero = source["quantization"]
+        codes = np.rint((pixels / 255 - card.mean) / card.std / scale) + zero
+        return codes.clip(-128, 127).astype(np.int8)
+
+    photos = read_photos((sample.path for sample in samples), card)
+    answers = [model(prepared(pixels)).argmax() for pixels in photos]
+    return f"{np.equal(answers, label_indices(samples, card.labels)).mean():.1%}"
+
+
+if __name__ == "__main__":
+    typer.run(main)
