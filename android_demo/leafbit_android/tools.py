@@ -6,10 +6,9 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from leafbit.atomic import drafting
+from leafbit.cache import cached
 from leafbit.errors import LeafbitError, require_extra
 from leafbit.progress import note
-from leafbit.resources import cache_path
 
 FRAMEWORK = Path("/usr/share/android-framework-res/framework-res.apk")
 
@@ -32,16 +31,15 @@ class Artifact:
 
     def fetch(self) -> Path:
         _, artifact, version, kind = self.coordinates.split(":")
-        path = cache_path("android", f"{artifact}-{version}.{kind}")
-        if not path.exists():
-            note(f"Fetching {self.coordinates}")
-            with drafting(path) as draft:
-                copy = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy"
-                options = f"-Dartifact={self.coordinates}", f"-DoutputDirectory={draft.parent}"
-                run("mvn", "-q", "-B", copy, *options, folder=draft.parent)
-                self._check(draft)
+        path = cached("android", f"{artifact}-{version}.{kind}", self._download)
         self._check(path)
         return path
+
+    def _download(self, path: Path) -> None:
+        note(f"Fetching {self.coordinates}")
+        copy = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy"
+        options = f"-Dartifact={self.coordinates}", f"-DoutputDirectory={path.parent}"
+        run("mvn", "-q", "-B", copy, *options, folder=path.parent)
 
     def _check(self, path: Path) -> None:
         with path.open("rb") as file:

@@ -1,4 +1,4 @@
-"""Where leafbit keeps its delegate, its models and its cache, and what a run folder holds."""
+"""Where leafbit keeps its delegate and its models, and what a run folder holds."""
 
 from pathlib import Path
 
@@ -13,13 +13,6 @@ _PACKAGE = Path(__file__).parent
 def delegate_path() -> Path:
     """The library that runs `binary` files, for `ai_edge_litert.interpreter.load_delegate`."""
     return _PACKAGE / "libleafbit_delegate.so"
-
-
-def cache_path(*parts: str) -> Path:
-    """A place for what can be made or fetched again."""
-    from platformdirs import user_cache_path
-
-    return user_cache_path("leafbit").joinpath(*parts)
 
 
 def bundled() -> dict[str, Path]:

@@ -143,7 +143,8 @@ public class ScreensTest {
         .execSQL("UPDATE plants SET name = '=1+\"1\"' WHERE name LIKE '%healthy'");
     history.findViewById(R.id.share).performClick();
     settle();
-    Intent send = shadowOf(history).getNextStartedActivity().getParcelableExtra(Intent.EXTRA_INTENT);
+    Intent send =
+        shadowOf(history).getNextStartedActivity().getParcelableExtra(Intent.EXTRA_INTENT);
     Uri shared = send.getParcelableExtra(Intent.EXTRA_STREAM);
     byte[] csv = app.getContentResolver().openInputStream(shared).readAllBytes();
     String[] lines = new String(csv, StandardCharsets.UTF_8).split("\r\n");

@@ -6,10 +6,6 @@
 
 #include "layer.h"
 
-#define DECLARE(name, ...) Pack pack_##name; Convolve convolve_##name;
-#define RECORD(name, ...) {#name, __VA_ARGS__, pack_##name, convolve_##name},
-SCHEDULES(DECLARE)
-static const Kernel KERNELS[] = {SCHEDULES(RECORD)};
 const char *leafbit_kernel(int rank);
 
 static int up_to(int most) { return 1 + rand() % most; }
@@ -20,7 +16,8 @@ static int odd(int value) {
 }
 
 int main(void) {
-  int usable = 0, ran = 0, refused = 0, count = sizeof KERNELS / sizeof *KERNELS;
+  int usable = 0, ran = 0, refused = 0, count = 0;
+  while (KERNELS[count].name) count++;
   while (leafbit_kernel(usable)) usable++;
   for (int trial = 0; trial < 30000; trial++) {
     int h = up_to(6), w = up_to(6), in = up_to(70), out = up_to(70), k = up_to(3), s = up_to(2);

@@ -4,17 +4,16 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from importlib.metadata import version
+from pathlib import Path
 
 import numpy as np
-from filelock import FileLock
 
-from leafbit.atomic import drafting
+from leafbit.cache import cached
 from leafbit.card import Card
 from leafbit.data.dataset import Sample
 from leafbit.errors import LeafbitError
 from leafbit.photos import Pixels, try_photos
 from leafbit.progress import track
-from leafbit.resources import cache_path
 from leafbit_train.frames import frame
 
 
@@ -22,14 +21,14 @@ def decoded(samples: Sequence[Sample], card: Card, side: int, frames: range = ra
     """The photos and then the generated `frames`, as [count, side, side, 3]."""
     key = [version("leafbit"), version("pillow"), card.resize, side, frames]
     key += [sample.digest for sample in samples]
-    path = cache_path("photos", hashlib.sha256(ascii(key).encode()).hexdigest())
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(f"{path}.lock"):  # Under torchrun, one process decodes and the others wait.
-        if not path.exists():
-            with drafting(path) as draft, draft.open("wb") as file:
-                photos = all_photos(samples, replace(card, height=side, width=side))
-                file.writelines(pixels.tobytes() for pixels in photos)
-                file.writelines(frame(seed, side).tobytes() for seed in frames)
+
+    def decode(path: Path) -> None:
+        photos = all_photos(samples, replace(card, height=side, width=side))
+        with path.open("wb") as file:
+            file.writelines(pixels.tobytes() for pixels in photos)
+            file.writelines(frame(seed, side).tobytes() for seed in frames)
+
+    path = cached("photos", hashlib.sha256(ascii(key).encode()).hexdigest(), decode)
     return np.memmap(path, np.uint8, "r", shape=(len(samples) + len(frames), side, side, 3))
 
 

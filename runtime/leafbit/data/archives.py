@@ -9,10 +9,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from leafbit.atomic import drafting
+from leafbit.cache import cached
 from leafbit.errors import LeafbitError
 from leafbit.progress import track
-from leafbit.resources import cache_path
 
 MAX_FILES = 1_000_000
 MAX_EXPANSION = 100  # Even bitmaps of leaves shrink far less.
@@ -22,11 +21,8 @@ SMALL = 2**26  # bytes, below which expansion does no harm
 def unpacked(archive: Path) -> Path:
     """The archive's files, in the cache."""
     with archive.open("rb") as file:
-        folder = cache_path("archives", hashlib.file_digest(file, "sha256").hexdigest()[:16])
-    if not folder.exists():
-        with drafting(folder) as draft:
-            unpack(archive, draft)
-    return folder
+        name = hashlib.file_digest(file, "sha256").hexdigest()[:16]
+    return cached("archives", name, lambda folder: unpack(archive, folder))
 
 
 def unpack(archive: Path, folder: Path, rename: Callable[[str], str | None] = str) -> None:

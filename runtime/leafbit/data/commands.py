@@ -38,8 +38,8 @@ def fetch(
     url: Annotated[str | None, typer.Option(help="A mirror of the set's zip file.")] = None,
 ) -> None:
     """Download a public set, and print its folder."""
+    from leafbit.cache import cache_path
     from leafbit.data import public
-    from leafbit.resources import cache_path
 
     chosen, folder = choose("set", name, public.SETS), out or cache_path("sets", name)
     if not folder.exists() or not any(folder.iterdir()):

@@ -8,12 +8,6 @@
 
 static const char OP_NAME[] = "LeafbitBinaryConv_LoadLeafbitDelegateOrUseInt8File";
 
-// build.py defines SCHEDULES from those of kernels.py.
-#define DECLARE(name, ...) Pack pack_##name; Convolve convolve_##name;
-#define RECORD(name, ...) {#name, __VA_ARGS__, pack_##name, convolve_##name},
-SCHEDULES(DECLARE)
-static const Kernel KERNELS[] = {SCHEDULES(RECORD){0}};
-
 #ifdef __x86_64__
 #include <cpuid.h>
 static bool all(unsigned flags, unsigned wanted) { return (flags & wanted) == wanted; }

@@ -7,6 +7,12 @@ enum { FORMAT = 1 };
 // These keep every index that the kernels compute within 32 bits.
 enum { MAX_EXTENT = 1 << 14, MAX_BYTES = 1 << 28 };
 
+// build.py defines SCHEDULES from those of kernels.py.
+#define DECLARE(name, ...) Pack pack_##name; Convolve convolve_##name;
+#define RECORD(name, ...) {#name, __VA_ARGS__, pack_##name, convolve_##name},
+SCHEDULES(DECLARE)
+const Kernel KERNELS[] = {SCHEDULES(RECORD){0}};
+
 typedef struct {
   int32_t format, stride_y, stride_x, top, left, bottom, right, low, high, zero_point;
 } Settings;

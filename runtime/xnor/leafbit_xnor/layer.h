@@ -17,6 +17,8 @@ typedef struct {
   Convolve *convolve;
 } Kernel;
 
+extern const Kernel KERNELS[];  // Fastest first, up to one that has no name.
+
 // The op's inputs in order, of which the shortcut may be absent, and then its output.
 enum { IMAGE, THRESHOLDS, WEIGHTS, BIAS, SCALE, SETTINGS, SHORTCUT, OUTPUT, OPERANDS };
 

@@ -93,7 +93,8 @@ public final class App extends Application {
   void forget(Long time) throws IOException {
     history.delete(time);
     Files.file(this, Files.HISTORY).delete();
-    if (plant != null && (time == null || time == plant.begun)) keep(new Plant(plant.model, plant.crop));
+    if (plant != null && (time == null || time == plant.begun))
+      keep(new Plant(plant.model, plant.crop));
   }
 
   Diagnosis diagnosis(Plant of) {

@@ -57,6 +57,8 @@ public final class Benchmark {
       }
     }
     Collections.sort(times);
-    return new double[] {times.get(times.size() / 2) / 1e6, times.get(times.size() * 19 / 20) / 1e6};
+    return new double[] {
+      times.get(times.size() / 2) / 1e6, times.get(times.size() * 19 / 20) / 1e6
+    };
   }
 }

@@ -20,13 +20,14 @@ public final class BenchmarkActivity extends Screen {
 
   @Override
   public void onClick(View button) {
-    app().start(
-        new App.Work(R.string.problem_model) {
-          @Override
-          void run() throws IOException {
-            times = Benchmark.time(app().model.interpreter, app().model.goldenPixels, SECONDS);
-          }
-        });
+    app()
+        .start(
+            new App.Work(R.string.problem_model) {
+              @Override
+              void run() throws IOException {
+                times = Benchmark.time(app().model.interpreter, app().model.goldenPixels, SECONDS);
+              }
+            });
   }
 
   @Override
@@ -34,6 +35,10 @@ public final class BenchmarkActivity extends Screen {
     boolean done = times != null && app().pending == 0;
     show(R.id.again, done);
     say(R.id.times, done ? getString(R.string.times, times[0], times[1]) : null);
-    say(R.id.machine, done ? Build.MODEL + "\nTFLite " + Interpreter.version() + ", " + Interpreter.kernel() : null);
+    say(
+        R.id.machine,
+        done
+            ? Build.MODEL + "\nTFLite " + Interpreter.version() + ", " + Interpreter.kernel()
+            : null);
   }
 }

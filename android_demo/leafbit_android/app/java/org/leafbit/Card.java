@@ -35,7 +35,8 @@ final class Card {
 
   private static List<String> strings(JSONArray array) throws JSONException {
     List<String> strings = new ArrayList<>();
-    for (int i = 0; i < array.length(); i++) strings.add(array.isNull(i) ? null : array.getString(i));
+    for (int i = 0; i < array.length(); i++)
+      strings.add(array.isNull(i) ? null : array.getString(i));
     return strings;
   }
 }

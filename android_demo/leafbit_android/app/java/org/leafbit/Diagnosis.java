@@ -8,7 +8,16 @@ import java.util.Set;
 
 /** The rules of `diagnosis.py`, which gives the reasons for them. A test holds the two equal. */
 final class Diagnosis {
-  enum Cause { DARK, BLANK, BLURRED, NO_LEAF, OTHER_CROP, ONE_CLASS, MIXED, UNSURE }
+  enum Cause {
+    DARK,
+    BLANK,
+    BLURRED,
+    NO_LEAF,
+    OTHER_CROP,
+    ONE_CLASS,
+    MIXED,
+    UNSURE
+  }
 
   private static final int TOP = 3;
 

@@ -57,7 +57,8 @@ final class History extends SQLiteOpenHelper {
   /** Newest first. */
   List<Entry> entries() {
     List<Entry> entries = new ArrayList<>();
-    try (Cursor rows = getReadableDatabase().rawQuery("SELECT * FROM plants ORDER BY time DESC", null)) {
+    try (Cursor rows =
+        getReadableDatabase().rawQuery("SELECT * FROM plants ORDER BY time DESC", null)) {
       while (rows.moveToNext()) {
         Entry entry = new Entry();
         entry.time = rows.getLong(0);
@@ -81,7 +82,8 @@ final class History extends SQLiteOpenHelper {
   String csv() {
     SimpleDateFormat clock = new SimpleDateFormat("yyyy-MM-dd HH:mm:ss", Locale.ROOT);
     // Without the mark, Excel misreads UTF-8.
-    StringBuilder text = new StringBuilder("\uFEFFtime,photos,crop,label,name,declined,confidence\r\n");
+    StringBuilder text =
+        new StringBuilder("\uFEFFtime,photos,crop,label,name,declined,confidence\r\n");
     for (Entry entry : entries()) {
       text.append(clock.format(new Date(entry.time))).append(',').append(entry.photos);
       for (String cell : new String[] {entry.crop, entry.label, entry.name, entry.cause}) {

@@ -26,13 +26,14 @@ public final class HistoryActivity extends Screen implements AdapterView.OnItemC
     super.onCreate(state);
     open(R.layout.history, R.id.share, R.id.delete);
     ((ListView) findViewById(R.id.entries)).setOnItemClickListener(this);
-    app().start(
-        new App.Work(R.string.problem_storage) {
-          @Override
-          void run() {
-            entries = app().history.entries();
-          }
-        });
+    app()
+        .start(
+            new App.Work(R.string.problem_storage) {
+              @Override
+              void run() {
+                entries = app().history.entries();
+              }
+            });
   }
 
   @Override
@@ -46,16 +47,17 @@ public final class HistoryActivity extends Screen implements AdapterView.OnItemC
       confirmDelete(R.string.delete_every, null);
       return;
     }
-    app().start(
-        new App.Work(R.string.problem_storage) {
-          @Override
-          void run() throws IOException {
-            try (OutputStream file = new FileOutputStream(Files.file(app(), Files.HISTORY))) {
-              file.write(app().history.csv().getBytes("UTF-8"));
-            }
-            csvIsReady = true;
-          }
-        });
+    app()
+        .start(
+            new App.Work(R.string.problem_storage) {
+              @Override
+              void run() throws IOException {
+                try (OutputStream file = new FileOutputStream(Files.file(app(), Files.HISTORY))) {
+                  file.write(app().history.csv().getBytes("UTF-8"));
+                }
+                csvIsReady = true;
+              }
+            });
   }
 
   private void confirmDelete(int question, final Long time) {
@@ -93,14 +95,16 @@ public final class HistoryActivity extends Screen implements AdapterView.OnItemC
               : words.name(entry.label, entry.name) + ", " + words.percent(entry.confidence);
       lines.add(outcome + "\n" + clock.format(new Date(entry.time)));
     }
-    ((ListView) findViewById(R.id.entries)).setAdapter(new ArrayAdapter<>(this, R.layout.entry, lines));
+    ((ListView) findViewById(R.id.entries))
+        .setAdapter(new ArrayAdapter<>(this, R.layout.entry, lines));
     show(R.id.empty, lines.isEmpty() && app().pending == 0);
     show(R.id.share, !lines.isEmpty());
     show(R.id.delete, !lines.isEmpty());
     if (csvIsReady) {
       csvIsReady = false;
       Intent send = new Intent(Intent.ACTION_SEND).setType("text/csv");
-      startActivity(Intent.createChooser(Files.hand(this, send, Intent.EXTRA_STREAM, Files.HISTORY), null));
+      startActivity(
+          Intent.createChooser(Files.hand(this, send, Intent.EXTRA_STREAM, Files.HISTORY), null));
     }
   }
 }

@@ -23,8 +23,15 @@ public final class MainActivity extends Screen {
   @Override
   protected void onCreate(Bundle state) {
     super.onCreate(state);
-    open(R.layout.main, R.id.crop, R.id.take, R.id.pick, R.id.take_more, R.id.pick_more,
-        R.id.history, R.id.benchmark);
+    open(
+        R.layout.main,
+        R.id.crop,
+        R.id.take,
+        R.id.pick,
+        R.id.take_more,
+        R.id.pick_more,
+        R.id.history,
+        R.id.benchmark);
   }
 
   @Override
@@ -42,8 +49,14 @@ public final class MainActivity extends Screen {
   private void ask(int request) {
     Intent intent =
         (request & CAMERA) != 0
-            ? Files.hand(this, new Intent(MediaStore.ACTION_IMAGE_CAPTURE), MediaStore.EXTRA_OUTPUT, Files.CAPTURE)
-            : new Intent(Intent.ACTION_GET_CONTENT).setType("image/*").addCategory(Intent.CATEGORY_OPENABLE);
+            ? Files.hand(
+                this,
+                new Intent(MediaStore.ACTION_IMAGE_CAPTURE),
+                MediaStore.EXTRA_OUTPUT,
+                Files.CAPTURE)
+            : new Intent(Intent.ACTION_GET_CONTENT)
+                .setType("image/*")
+                .addCategory(Intent.CATEGORY_OPENABLE);
     try {
       startActivityForResult(intent, request);
     } catch (ActivityNotFoundException none) {
@@ -54,7 +67,10 @@ public final class MainActivity extends Screen {
 
   @Override
   protected void onActivityResult(int request, int result, Intent data) {
-    Uri photo = (request & CAMERA) != 0 ? Files.uri(this, Files.CAPTURE) : data == null ? null : data.getData();
+    Uri photo =
+        (request & CAMERA) != 0
+            ? Files.uri(this, Files.CAPTURE)
+            : data == null ? null : data.getData();
     if (result == RESULT_OK && photo != null) app().addPhoto(photo, (request & SAME_PLANT) != 0);
   }
 
@@ -91,7 +107,9 @@ public final class MainActivity extends Screen {
     show(R.id.take, ready);
     show(R.id.pick, ready);
     show(R.id.benchmark, ready);
-    say(R.id.crop, ready && crops().size() > 1 ? getString(R.string.chosen_crop, cropName(plant.crop)) : null);
+    say(
+        R.id.crop,
+        ready && crops().size() > 1 ? getString(R.string.chosen_crop, cropName(plant.crop)) : null);
     show(R.id.hint, ready && plant.readings.isEmpty());
     show(R.id.result, ready && !plant.readings.isEmpty());
     if (ready && !plant.readings.isEmpty() && plant != drawn) drawResult(drawn = plant);
@@ -104,18 +122,27 @@ public final class MainActivity extends Screen {
     boolean answered = diagnosis.cause == null;
     String label = card.labels.get(diagnosis.top.get(0));
     List<String> names = new ArrayList<>();
-    for (int index : diagnosis.top) names.add(words.name(card.labels.get(index), card.names.get(index)));
+    for (int index : diagnosis.top)
+      names.add(words.name(card.labels.get(index), card.names.get(index)));
     StringBuilder others = new StringBuilder(getString(R.string.runners_up));
     for (int rank = 1; rank < names.size(); rank++) {
       others.append('\n').append(names.get(rank)).append(", ");
       others.append(words.percent(diagnosis.mean[diagnosis.top.get(rank)]));
     }
 
-    ((ImageView) findViewById(R.id.photo)).setImageBitmap(Photos.bitmap(plant.preview, Plant.PREVIEW));
-    findViewById(R.id.verdict).setBackgroundResource(answered ? R.color.answered : R.color.declined);
+    ((ImageView) findViewById(R.id.photo))
+        .setImageBitmap(Photos.bitmap(plant.preview, Plant.PREVIEW));
+    findViewById(R.id.verdict)
+        .setBackgroundResource(answered ? R.color.answered : R.color.declined);
     say(R.id.diagnosis, answered ? names.get(0) : getString(R.string.no_answer));
-    say(R.id.sureness, answered ? getString(R.string.sureness, words.percent(diagnosis.confidence())) : null);
-    say(R.id.reason, answered ? diagnosis.alone ? words.reason("one_class") : null : words.reason(diagnosis.cause.name()));
+    say(
+        R.id.sureness,
+        answered ? getString(R.string.sureness, words.percent(diagnosis.confidence())) : null);
+    say(
+        R.id.reason,
+        answered
+            ? diagnosis.alone ? words.reason("one_class") : null
+            : words.reason(diagnosis.cause.name()));
     int photos = plant.readings.size();
     say(R.id.photos, photos > 1 ? getString(R.string.photos_used, diagnosis.used, photos) : null);
     say(R.id.others, answered && names.size() > 1 ? others : null);

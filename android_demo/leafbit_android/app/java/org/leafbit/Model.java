@@ -18,7 +18,9 @@ import org.json.JSONArray;
 import org.json.JSONException;
 import org.json.JSONObject;
 
-/** A file from `leafbit export`, which has passed its checksum and its golden pair on this phone. */
+/**
+ * A file from `leafbit export`, which has passed its checksum and its golden pair on this phone.
+ */
 final class Model {
   final Card card;
   final String checksum;
@@ -47,7 +49,11 @@ final class Model {
       interpreter = new Interpreter(content, 1);
       byte[] picture = entries.get("golden.png");
       goldenPixels =
-          Photos.fit(BitmapFactory.decodeByteArray(picture, 0, picture.length), 1, card.width, card.height);
+          Photos.fit(
+              BitmapFactory.decodeByteArray(picture, 0, picture.length),
+              1,
+              card.width,
+              card.height);
       check(new JSONObject(new String(entries.get("golden.json"), "UTF-8")));
     } catch (JSONException | NoSuchAlgorithmException | RuntimeException error) {
       throw new IOException("The model is damaged: " + error, error);
@@ -61,7 +67,8 @@ final class Model {
   private void check(JSONObject golden) throws IOException, JSONException {
     JSONArray expected = golden.getJSONArray("probabilities");
     float[] found = interpreter.run(goldenPixels);
-    if (found.length != card.labels.size()) throw new IOException("The labels do not fit the model");
+    if (found.length != card.labels.size())
+      throw new IOException("The labels do not fit the model");
     for (int i = 0; i < found.length; i++) {
       if (!(Math.abs(found[i] - expected.getDouble(i)) <= golden.getDouble("tolerance"))) {
         throw new IOException("This phone computes the model wrongly");

@@ -57,7 +57,8 @@ final class Photos {
     filter = new Filter(bitmap.getHeight(), down);
     for (int x = 0; x < across; x++) {
       for (int y = 0; y < down; y++) {
-        int colour = filter.apply(columns[mirrorX ? across - 1 - x : x], mirrorY ? down - 1 - y : y);
+        int colour =
+            filter.apply(columns[mirrorX ? across - 1 - x : x], mirrorY ? down - 1 - y : y);
         int place = 3 * (swap ? x * width + y : y * width + x);
         for (int c = 0; c < 3; c++) pixels[place + c] = (byte) (colour >> (16 - 8 * c));
       }
@@ -93,7 +94,8 @@ final class Photos {
       for (int i = 0; i < to; i++) {
         double centre = (i + 0.5) * scale, total = 0;
         first[i] = Math.max(0, (int) (centre - reach + 0.5));
-        float[] row = weights[i] = new float[Math.min(from, (int) (centre + reach + 0.5)) - first[i]];
+        float[] row =
+            weights[i] = new float[Math.min(from, (int) (centre + reach + 0.5)) - first[i]];
         for (int k = 0; k < row.length; k++) {
           total += row[k] = (float) Math.max(0, 1 - Math.abs(first[i] + k + 0.5 - centre) / reach);
         }

@@ -38,7 +38,8 @@ final class Plant implements Serializable {
   Plant withLeaf(Reading reading, byte[] picture) {
     List<Reading> more = new ArrayList<>(readings);
     more.add(0, reading); // Where all are unfit, the reason given is then that of the newest.
-    return new Plant(model, crop, readings.isEmpty() ? System.currentTimeMillis() : begun, more, picture);
+    return new Plant(
+        model, crop, readings.isEmpty() ? System.currentTimeMillis() : begun, more, picture);
   }
 
   /** The stored plant, or a new one if there is none that this model has read. */

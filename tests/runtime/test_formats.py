@@ -1,0 +1,47 @@
+"""Files as version 1 of each format wrote them. Their weights repeat, so they pack small."""
+
+import lzma
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from leafbit import Classifier, LeafbitError
+from leafbit_export.pipeline import export
+from leafbit_export.source import load_source
+from leafbit_train.checkpoint import load_checkpoint
+from leafbit_train.inference import predictor
+
+PIXELS = (np.arange(32 * 32 * 3) * 7 % 256).astype(np.uint8).reshape(32, 32, 3)
+EXPECTED = pytest.approx([0.3102, 0.3988, 0.2911], abs=1e-3)
+
+
+def stored(name, folder):
+    content = lzma.decompress(
+        Path(__file__).with_name("format-1").joinpath(f"{name}.xz").read_bytes()
+    )
+    (folder / name).write_bytes(content)
+    return folder / name
+
+
+def test_a_checkpoint(tmp_path):
+    checkpoint = load_checkpoint(stored("checkpoint.safetensors", tmp_path))
+    assert predictor(checkpoint.shipped(), checkpoint.card, 1)(PIXELS) == EXPECTED
+
+
+def test_an_onnx_file(tmp_path):
+    (file,) = export(load_source(stored("model.onnx", tmp_path)), tmp_path, ["int8"])
+    assert Classifier(file.path).model(PIXELS) == EXPECTED
+
+
+def test_a_binary_file(tmp_path):
+    classifier = Classifier(stored("model-binary.tflite", tmp_path))
+    assert classifier.model(PIXELS) == EXPECTED
+    assert (classifier.card.crops, classifier.card.rule.confidence) == (("a", "a", None), 0.75)
+
+
+def test_a_newer_checkpoint_is_refused_with_advice(tmp_path):
+    path = stored("checkpoint.safetensors", tmp_path)
+    path.write_bytes(path.read_bytes().replace(b'format\\": 1', b'format\\": 2', 1))
+    with pytest.raises(LeafbitError, match="Upgrade"):
+        load_checkpoint(path)
