@@ -1,7 +1,6 @@
 """`leafbit export` beside the other routes to int8, each from a cold start in its own process."""
 
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -22,7 +21,7 @@ from leafbit.machine import cores, cpu_name
 from leafbit.photos import Pixels, read_photos
 
 NAMES = "mobilenetv3_small_100,mobilenetv4_conv_small,resnet18,densenet121"
-CALIBRATION, VERIFICATION, TEST = 100, 128, 340
+CALIBRATION, TEST = 100, 340
 PEERS = Path(__file__).with_name("peers")
 PATIENCE = 150  # seconds
 
@@ -39,10 +38,12 @@ def main(data: Path, work: Path, litert_torch: Path, onnx2tf: Path, only: str = 
             folder, stem = Path(temporary), work / name
             photos = read_photos((sample.path for sample in train[:CALIBRATION]), card)
             np.save(folder / "pixels.npy", np.array(list(photos), np.float32) / 255)
-            ours = _ours(stem, card, train, spread(dataset.val), folder)
-            routes = {"leafbit": [*ours, CALIBRATION]}
+            ours = _ours(stem, card, data)
+            # The peers verify nothing. With any loss allowed, our gate ends after 128 photos.
+            brief = [*ours, "--max-loss", 100]
+            routes = {"leafbit": brief, "leafbit, whole gate": ours}
             if name == NAMES.partition(",")[0]:
-                routes["leafbit, ten times the photos"] = [*ours, 10 * CALIBRATION]
+                routes["leafbit, ten times the photos"] = [*brief, "--calibration-photos", 1000]
             for peer, python in {"litert_torch": litert_torch, "onnx2tf": onnx2tf}.items():
                 script, out = PEERS / f"with_{peer}.py", f"{name}-int8.tflite"
                 routes[peer] = [python.absolute(), script, stem, folder / "pixels.npy", out]
@@ -55,19 +56,12 @@ def main(data: Path, work: Path, litert_torch: Path, onnx2tf: Path, only: str = 
             row(name, route, *cost, top1.get(route, "no file"), times.get(route, ""))
 
 
-def _ours(
-    stem: Path, card: Card, train: Sequence[Sample], val: Sequence[Sample], folder: Path
-) -> list[Any]:
-    for split, samples in {"train": train[: 10 * CALIBRATION], "val": val[:VERIFICATION]}.items():
-        for sample in samples:
-            (place := folder / "data" / split / sample.label).mkdir(parents=True, exist_ok=True)
-            shutil.copy(sample.path, place)
+def _ours(stem: Path, card: Card, data: Path) -> list[Any]:
     mean, std = (",".join(map(str, values)) for values in (card.mean, card.std))
     return [
         *(sys.executable, "-m", "leafbit", "export", f"{stem}.onnx", "--out", "."),
         *("--labels", stem.with_name("labels.txt"), "--mean", mean, "--std", std),
-        # On so few photos, one point is a single photo. accuracy.py applies the default.
-        *("--data", folder / "data", "--max-loss", 5, "--calibration-photos"),
+        *("--data", data.resolve()),
     ]
 
 

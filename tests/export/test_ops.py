@@ -35,6 +35,8 @@ def shuffle(x):
 
 CASES = {
     "strided": lambda: nn.Conv2d(8, 5, 3, 2, 1),
+    "stem": lambda: nn.Sequential(nn.Conv2d(8, 3, 2), nn.Conv2d(3, 5, 7, 2, 3)),
+    "patches": lambda: nn.Sequential(nn.Conv2d(8, 3, 2), nn.Conv2d(3, 5, 4, 4)),
     "even kernel": lambda: nn.Conv2d(8, 5, (2, 4), (1, 3), (1, 0)),
     "dilated": lambda: nn.Conv2d(8, 5, 3, padding=2, dilation=2),
     "grouped": lambda: nn.Conv2d(8, 6, 3, groups=2),
