@@ -24,8 +24,14 @@ model.invoke()
 """
 
 
+def save_as_from_a_phone(photo: Path, shape: tuple[int, int], path: Path) -> None:
+    """Enlarged, with a camera's grain, as a JPEG of quality 90."""
+    pixels = np.asarray(Image.open(photo).convert("RGB").resize(shape))
+    grain = np.random.default_rng(0).integers(-5, 6, (*pixels.shape[:2], 1), np.int16)
+    Image.fromarray((pixels + grain).clip(0, 255).astype(np.uint8)).save(path, quality=90)
+
+
 def main(photo: Path) -> None:
-    """PHOTO is enlarged, given a camera's grain, and saved as a phone would save it."""
     print(f"{cpu_name()}\n")
     heading("Job", "leafbit, ms", "Plain script, ms")
     classifier = Classifier("leaf-binary")
@@ -36,10 +42,8 @@ def main(photo: Path) -> None:
 
     with tempfile.TemporaryDirectory() as folder:
         for shape in ((256, 256), (1600, 1200), (4000, 3000)):
-            pixels = np.asarray(Image.open(photo).convert("RGB").resize(shape))
-            grain = np.random.default_rng(0).normal(0, 3, (*pixels.shape[:2], 1))
             path = Path(folder, f"{shape[0]}.jpg")
-            Image.fromarray((pixels + grain).clip(0, 255).astype(np.uint8)).save(path, quality=90)
+            save_as_from_a_phone(photo, shape, path)
             times = interleaved(
                 {"ours": partial(classifier.predict, path), "usual": partial(usual, path)}
             )

@@ -1,5 +1,6 @@
 """The `leafbit` program. Each stage adds its commands through `leafbit.commands` entry points."""
 
+import io
 import sys
 from importlib.metadata import entry_points, version
 from typing import Annotated
@@ -11,6 +12,8 @@ from leafbit.errors import LeafbitError
 
 def main(arguments: list[str] | None = None) -> int:
     arguments = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A label may not fit the terminal's encoding.
+        sys.stdout.reconfigure(errors="backslashreplace")
     app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
     app.callback()(_leafbit)
     commands = entry_points(group="leafbit.commands")

@@ -38,6 +38,7 @@ def test_a_wrapped_zip_with_litter_reads_like_the_clean_folder(photos, tmp_path)
     ("encoding", "text"),
     [
         ("utf-8", 'path,label\nx/a.png,"Pepper, é"\n'),
+        ("utf-8", "path;label\nx/a.png;Pepper,\xa0é"),
         ("utf-8-sig", "Label;Path\r\nPepper, é;x\\a.png\r\n;\r\n"),
         ("utf-16", "path\tlabel\tnotes\r\nx/a.png\tPepper, é \t\r\n"),
         ("utf-8", 'sep=,\rpath, label\rx/a.png, "Pepper, e\u0301"'),

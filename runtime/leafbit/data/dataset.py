@@ -86,7 +86,8 @@ def _from_table(table: Path) -> Iterator[tuple[str, Sample]]:
         raise LeafbitError(f"{table} names photos that are not beside it: {listed(absent, 3)}.")
     for row in rows:
         split = choose("split", row.get("split", "").lower() or "train", _SPLITS)
-        yield split, Sample(_photo(table, row), row["label"], _leaf(table, row))
+        label = " ".join(row["label"].split())  # Pasted text brings no-break spaces.
+        yield split, Sample(_photo(table, row), label, _leaf(table, row))
 
 
 def _from_folders(source: Path) -> Iterator[tuple[str, Sample]]:
