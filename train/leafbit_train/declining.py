@@ -30,19 +30,36 @@ def calibrated(checkpoint: Checkpoint, logits: Tensor, val: Examples) -> Checkpo
 
     temperature = min(TEMPERATURES, key=surprise)
     confidence, answer = ((logits / temperature).softmax(1) * torch.tensor(card.is_class)).max(1)
-    right, wanted = answer == val.classes, checkpoint.recipe.answer_accuracy
-
-    def is_safe(threshold: float) -> bool:
-        answered = confidence >= threshold
-        return bool(answered[not_leaves].sum() <= NOT_LEAVES_ANSWERED * len(not_leaves)) and all(
-            (right & answered)[photos].sum() >= wanted * answered[photos].sum()
-            for photos in sources.values()
-        )
-
-    threshold = next(filter(is_safe, CONFIDENCES), CONFIDENCES[-1])
+    outcomes = [(confidence[p], (answer == val.classes)[p]) for p in sources.values()]
+    threshold = lowest_safe(outcomes, confidence[not_leaves], checkpoint.recipe.answer_accuracy)
     measures = [looks(val.photos[i]) for photos in sources.values() for i in photos.tolist()]
     brightness, contrast, sharpness = (MARGIN * np.quantile(measures, 0.01, 0)).round(3).tolist()
     rule = Rule(
         threshold, min(brightness, Rule.brightness), min(contrast, Rule.contrast), sharpness
     )
     return replace(checkpoint, card=replace(card, rule=rule), temperature=temperature)
+
+
+def lowest_safe(sources: list[tuple[Tensor, Tensor]], not_leaves: Tensor, wanted: float) -> float:
+    """The least confidence at which the `wanted` share of each source's answers is right.
+
+    A source is its photos' confidences, and whether each answer is right. A hard one may never
+    get there, and must not silence the model. So the search ends where declining stops paying:
+    a right answer earns `1 - wanted`, and a wrong one costs `wanted`.
+    """
+
+    def earnings(threshold: float) -> list[float]:
+        return [
+            ((right.double() - wanted) * (confidence >= threshold)).mean().item()
+            for confidence, right in sources
+        ]
+
+    def is_safe(threshold: float) -> bool:
+        fooled = int((not_leaves >= threshold).sum())
+        return min(earnings(threshold)) >= 0 and fooled <= NOT_LEAVES_ANSWERED * len(not_leaves)
+
+    def total(threshold: float) -> float:
+        fooled = int((not_leaves >= threshold).sum()) / max(len(not_leaves), 1)
+        return sum(earnings(threshold)) - wanted * fooled
+
+    return min([max(CONFIDENCES, key=total), *filter(is_safe, CONFIDENCES)])
