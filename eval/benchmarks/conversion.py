@@ -26,8 +26,14 @@ PEERS = Path(__file__).with_name("peers")
 PATIENCE = 150  # seconds
 
 
-def main(data: Path, work: Path, litert_torch: Path, onnx2tf: Path, only: str = NAMES) -> None:
-    """LITERT_TORCH and ONNX2TF are the Pythons of environments that have those tools."""
+def main(
+    data: Path,
+    work: Path,
+    litert_torch: Path | None = None,
+    onnx2tf: Path | None = None,
+    only: str = NAMES,
+) -> None:
+    """--litert-torch and --onnx2tf are the Pythons of environments that have those tools."""
     dataset, work = find_dataset(data), work.resolve()
     train, test = spread(dataset.train), spread(dataset.test)[:TEST]
     print(f"{cpu_name()}, {cores()} core(s)\n")
@@ -46,7 +52,8 @@ def main(data: Path, work: Path, litert_torch: Path, onnx2tf: Path, only: str = 
                 routes["leafbit, ten times the photos"] = [*brief, "--calibration-photos", 1000]
             for peer, python in {"litert_torch": litert_torch, "onnx2tf": onnx2tf}.items():
                 script, out = PEERS / f"with_{peer}.py", f"{name}-int8.tflite"
-                routes[peer] = [python.absolute(), script, stem, folder / "pixels.npy", out]
+                if python:
+                    routes[peer] = [python.absolute(), script, stem, folder / "pixels.npy", out]
             costs = {route: _convert(command, folder / route) for route, command in routes.items()}
             files = {route: folder / route / f"{name}-int8.tflite" for route in routes}
             models = {r: LiteModel(file.read_bytes()) for r, file in files.items() if file.exists()}

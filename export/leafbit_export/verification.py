@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -41,16 +42,22 @@ class Verifier:
 
     def __init__(self, source: Predictor, card: Card, photos: Selection | None, gate: Gate) -> None:
         self._source, self._card, self._photos, self._gate = source, card, photos, gate
-        self._pictures = grainy_leaves(PICTURES, card.height, card.width)
-        self._on_pictures = np.array([source(pixels) for pixels in self._pictures])
-        if not np.isfinite(self._on_pictures).all():
-            raise LeafbitError("The model computes NaN or infinity. Check its weights.")
         self._answers: list[int] = []
+
+    def _expected(self, pixels: Pixels) -> Probabilities:
+        if not np.isfinite(probabilities := self._source(pixels)).all():
+            raise LeafbitError("The model computes NaN or infinity. Check its weights.")
+        return probabilities
+
+    @cached_property
+    def _pictures(self) -> tuple[list[Pixels], Array]:
+        pictures = grainy_leaves(PICTURES, self._card.height, self._card.width)
+        return pictures, _logits(np.array([*map(self._expected, pictures)]))
 
     def on_pictures(self, file: Predictor, limit: float) -> Verdict:
         """Holds the error in the logits, as a share of their spread, to `limit`."""
-        expected = _logits(self._on_pictures)
-        error = _logits(np.array([file(pixels) for pixels in self._pictures])) - expected
+        pictures, expected = self._pictures
+        error = _logits(np.array([*map(file, pictures)])) - expected
         drift = np.median(error.std(1)) / max(np.median(expected.std(1)), 1e-2)
         finding = f"logits within {drift:.2%} of the source's on {PICTURES} drawn leaves"
         return Verdict(finding, bool(drift <= limit))
@@ -62,7 +69,7 @@ class Verifier:
         answers: list[int] = []
         while batch := list(islice(photos, BATCH)):
             known = len(self._answers) - len(answers)
-            self._answers += [int(self._source(pixels).argmax()) for pixels in batch[known:]]
+            self._answers += [int(self._expected(pixels).argmax()) for pixels in batch[known:]]
             answers += [int(file(pixels).argmax()) for pixels in batch]
             verdict = _judge(answers, self._answers, classes, self._gate)
             if verdict.clearly:
