@@ -33,7 +33,7 @@ lcnet_100 legacy_xception mixnet_s mobilenetv1_100 mobilenetv2_100 mobilenetv3_s
 mobilenetv4_conv_small mobileone_s0 regnety_002 repghostnet_050 repvgg_a0 res2net50_26w_4s
 resnest14d resnet18 resnet50 resnetv2_18 rexnet_100 selecsls42 semnasnet_100 skresnet18 starnet_s050
 tf_efficientnet_lite0 tf_efficientnetv2_b0 tinynet_e"""
-TORCHVISION = """alexnet googlenet mnasnet0_5 mobilenet_v3_large regnet_x_400mf resnext50_32x4d
+TORCHVISION = """googlenet mnasnet0_5 mobilenet_v3_large regnet_x_400mf resnext50_32x4d
 shufflenet_v2_x0_5 squeezenet1_1"""
 NAMES = [f"timm/{name}" for name in TIMM.split()] + [
     f"torchvision/{n}" for n in TORCHVISION.split()

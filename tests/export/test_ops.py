@@ -55,6 +55,9 @@ CASES = {
     "leaky": lambda: nn.LeakyReLU(0.2),
     "prelu": lambda: nn.PReLU(8),
     "max pool": lambda: nn.MaxPool2d(3, 2, 1),
+    "max pool, padded": lambda: nn.Sequential(
+        nn.ConstantPad2d((0, 1, 0, 1), -np.inf), nn.MaxPool2d(2, 1)
+    ),
     "max pool, ceil": lambda: nn.MaxPool2d(2, 2, ceil_mode=True),
     "average pool": lambda: nn.AvgPool2d(3, 2, 1),
     "average pool, ceil": lambda: nn.AvgPool2d(2, 2, ceil_mode=True),

@@ -13,7 +13,7 @@ from leafbit_train.examples import NO_SOURCE, Examples
 
 # A few photos that are all answered rightly would drive the temperature to zero.
 TEMPERATURES = np.geomspace(0.5, 4, 64).tolist()
-CONFIDENCES = (np.arange(50, 100) / 100).tolist()
+CONFIDENCES = [percent / 100 for percent in range(50, 100)]
 NOT_LEAVES_ANSWERED = 0.02
 # A photo is unfit below this share of what the poorest 1% of the validation photos reach.
 MARGIN = 0.6

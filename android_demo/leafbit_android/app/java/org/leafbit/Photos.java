@@ -82,37 +82,43 @@ final class Photos {
     return result;
   }
 
-  /** A triangle that widens as the photo shrinks, so that every pixel counts. */
+  /**
+   * A triangle that widens as the photo shrinks, so that every pixel counts. It rounds as Pillow
+   * does, since one level in a few pixels can move a binary network's confidence by points.
+   */
   private static final class Filter {
+    private static final int BITS = 22;
+
     private final int[] first;
-    private final float[][] weights;
+    private final int[][] weights;
 
     Filter(int from, int to) {
       first = new int[to];
-      weights = new float[to][];
+      weights = new int[to][];
       double scale = (double) from / to, reach = Math.max(scale, 1);
       for (int i = 0; i < to; i++) {
         double centre = (i + 0.5) * scale, total = 0;
         first[i] = Math.max(0, (int) (centre - reach + 0.5));
-        float[] row =
-            weights[i] = new float[Math.min(from, (int) (centre + reach + 0.5)) - first[i]];
+        double[] row = new double[Math.min(from, (int) (centre + reach + 0.5)) - first[i]];
         for (int k = 0; k < row.length; k++) {
-          total += row[k] = (float) Math.max(0, 1 - Math.abs(first[i] + k + 0.5 - centre) / reach);
+          total += row[k] = Math.max(0, 1 - Math.abs(first[i] + k + 0.5 - centre) / reach);
         }
-        for (int k = 0; k < row.length; k++) row[k] /= total;
+        weights[i] = new int[row.length];
+        for (int k = 0; k < row.length; k++) {
+          weights[i][k] = (int) (0.5 + row[k] / total * (1 << BITS));
+        }
       }
     }
 
     int apply(int[] colours, int i) {
-      float red = 0.5f, green = 0.5f, blue = 0.5f;
-      int next = first[i];
-      for (float weight : weights[i]) {
+      int red = 1 << (BITS - 1), green = red, blue = red, next = first[i];
+      for (int weight : weights[i]) {
         int colour = colours[next++];
         red += weight * (colour >> 16 & 255);
         green += weight * (colour >> 8 & 255);
         blue += weight * (colour & 255);
       }
-      return (int) red << 16 | (int) green << 8 | (int) blue;
+      return (red >> BITS) << 16 | (green >> BITS) << 8 | blue >> BITS;
     }
   }
 }
