@@ -12,7 +12,7 @@ import torch
 
 import made
 from leafbit import Classifier
-from leafbit.data.dataset import find_dataset
+from leafbit.data.dataset import find_dataset, label_indices
 from leafbit.data.splits import spread
 from leafbit.photos import read_photos
 from leafbit.resources import bundled
@@ -22,11 +22,12 @@ from leafbit_export.pipeline import export
 from leafbit_export.source import load_source
 
 FAMILIES = "resnet18", "densenet121", "mobilenetv3_small_100", "efficientnet_b0"
+STEPS = 40
 
 
 @pytest.fixture(scope="module")
 def samples(real_photos):
-    return spread(find_dataset(real_photos / "plantvillage").test)[:200]
+    return spread(find_dataset(real_photos / "plantvillage").test)
 
 
 @pytest.fixture(scope="module")
@@ -42,21 +43,20 @@ def bundled_files(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def family_files(tmp_path_factory, photos):
-    """Networks with random weights, whose classifiers are fitted to the tinted leaves."""
+    """Networks that are trained briefly on the tinted leaves."""
     folder, dataset = tmp_path_factory.mktemp("families"), find_dataset(photos)
     images = made.normalized(list(read_photos((s.path for s in dataset.train), made.card())))
-    truth = torch.tensor(
-        [[float(s.label == label) for label in made.LABELS] for s in dataset.train]
-    )
+    truth = torch.tensor(label_indices(dataset.train, made.LABELS))
     for name in FAMILIES:
         torch.manual_seed(0)
-        network = made.settled(timm.create_model(name, num_classes=3), images=images)
-        with torch.no_grad():
-            x = network.forward_head(network.forward_features(images), pre_logits=True)
-            centres = truth.T @ (x - x.mean(0)) / truth.sum(0)[:, None]
-            head = network.get_classifier()
-            head.weight[:] = 4 * centres / centres.square().sum(1).mean()
-            head.bias[:] = -head.weight @ x.mean(0)
+        network = timm.create_model(name, num_classes=3)
+        optimizer = torch.optim.Adam(network.parameters())
+        for _ in range(STEPS):
+            batch = torch.randperm(len(images))[:32]
+            optimizer.zero_grad()
+            torch.nn.functional.cross_entropy(network(images[batch]), truth[batch]).backward()
+            optimizer.step()
+        torch.optim.swa_utils.update_bn([images], network)
         made.onnx_file(network, folder / f"{name}.onnx")
         export(made.source(folder / f"{name}.onnx"), folder, ["fp32", "fp16", "int8"], dataset)
     return sorted(folder.glob("*.tflite"))
@@ -74,6 +74,7 @@ def check_agreement(files, samples, target):
 
 @pytest.mark.parametrize("target", ["tensorflow", "tflite-runtime"])
 def test_bundled_models_agree(bundled_files, samples, target):
+    """On every test photo, since a few hundred cannot tell 99.3% from 98.7%."""
     check_agreement(bundled_files, samples, target)
 
 
@@ -85,7 +86,7 @@ def test_float_families_agree(family_files, photos, target):
 
 def test_arm64_gives_the_same_answers_and_no_times(bundled_files, samples):
     files = [path for path in bundled_files if path.name.endswith("binary.tflite")]
-    (row,) = check_agreement(files, samples, "litert-arm64")
+    (row,) = check_agreement(files, samples[:200], "litert-arm64")
     assert (row.speed.kernel, row.speed.p50_ms) == ("neon", None)
 
 
@@ -93,7 +94,7 @@ def test_mediapipe_reads_the_labels_and_agrees(bundled_files, samples, tmp_path)
     script = Path(__file__).with_name("run_mediapipe.py")
     for path in (path for path in bundled_files if not path.name.endswith("binary.tflite")):
         classifier = Classifier(path)
-        pixels = np.array(list(read_photos((s.path for s in samples), classifier.card)))
+        pixels = np.array(list(read_photos((s.path for s in samples[:200]), classifier.card)))
         np.save(tmp_path / "pixels.npy", pixels)
         offline = "unshare", "--map-root-user", "--net"  # It would report its use to Google.
         command = [
