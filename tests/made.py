@@ -54,7 +54,7 @@ def normalized(pixels):
     return normalize(torch.tensor(np.array(pixels)), card(size=pixels[0].shape[1])).contiguous()
 
 
-def settled(network, size=32, images=None):
+def settled(network, size=32):
     """`network` with batch norms that fit drawn leaves, so that its answers depend on all of it."""
     import torch
 
@@ -64,7 +64,7 @@ def settled(network, size=32, images=None):
             torch.nn.init.uniform_(module.bias, 0.0, 0.5)
             module.momentum = None
     with torch.no_grad():
-        network.train()(normalized(grainy_leaves(8, size, size)) if images is None else images)
+        network.train()(normalized(grainy_leaves(8, size, size)))
     return network.eval()
 
 

@@ -1,6 +1,7 @@
 // What the Android runtime's x86-64 library needs of Android's libc that glibc lacks or numbers
 // differently. With this it runs in a desktop JVM.
 #include <errno.h>
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -19,6 +20,9 @@ int __android_log_vprint(int priority, const char *tag, const char *format, va_l
 // The test renames the library's uses of these.
 long Sysconf(int name) {
   return sysconf(name == 39 || name == 40 ? _SC_PAGESIZE : _SC_NPROCESSORS_ONLN);
+}
+void *Memalign(size_t alignment, size_t size) {
+  return memalign(alignment < 64 ? 64 : alignment, size);
 }
 int Fprintf(void *stream, const char *format, ...) { return 0; }
 int Fputc(int character, void *stream) { return character; }

@@ -26,8 +26,10 @@ def natives(apk, tmp_path_factory):
     with zipfile.ZipFile(apk) as archive:
         for name in ("libleafbit.so", "libtensorflowlite_jni.so"):
             content = archive.read(f"lib/x86_64/{name}")
-            for function in (b"sysconf", b"fprintf", b"vfprintf", b"fputc"):
+            for function in (b"sysconf", b"fprintf", b"vfprintf", b"fputc", b"memalign"):
                 content = content.replace(b"\0%s\0" % function, b"\0%s\0" % function.title())
+            if name == "libleafbit.so":  # bionic.c aligns memory, so XNNPACK can run as on a phone.
+                content = content.replace(b"2.16.1\0", b"0.00.0\0")
             (folder / name).write_bytes(content)
             with (folder / name).open("r+b") as file:  # glibc has none of Android's versions.
                 dynamic = ELFFile(file).get_section_by_name(".dynamic")

@@ -15,14 +15,12 @@ def phone(tmp_path, monkeypatch, natives):
     (tmp_path / "tmp").mkdir()
     sources = code.JAVA / "Benchmark.java", code.JAVA / "Interpreter.java"
     subprocess.run(["javac", "-d", tmp_path / "classes", *sources], check=True)
-    # This CPU has no AVX-512, with which the app would leave XNNPACK out.
-    java = f"qemu-x86_64 -cpu Haswell {Path(shutil.which('java')).resolve()} -Xint -Xmx64m"
     programs = {
         "adb": f'exec {sys.executable} {Path(__file__).with_name("adb.py")} "$@"',
         "getprop": 'case $1 in *abi) echo x86_64;; *) echo "Stand-in";; esac',
         # It needs what was pushed to be there, and then runs the same classes and libraries.
         "app_process": f"""set -e; test -s $CLASSPATH; test -s $LD_LIBRARY_PATH/libleafbit.so
-            shift 2; LD_LIBRARY_PATH={natives} exec {java} -cp {tmp_path}/classes "$@" 2>log""",
+            shift 2; LD_LIBRARY_PATH={natives} exec java -cp {tmp_path}/classes "$@" 2>log""",
     }
     for name, script in programs.items():
         (tmp_path / name).write_text(f"#!/bin/sh\n{script}")

@@ -2,6 +2,7 @@
 #include <jni.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 void *TfLiteModelCreate(const void *data, size_t size), TfLiteModelDelete(void *);
 void *TfLiteInterpreterOptionsCreate(void), TfLiteInterpreterOptionsDelete(void *);
@@ -31,10 +32,11 @@ typedef struct {
 
 #ifdef __x86_64__
 #include <cpuid.h>
-// TFLite 2.16 aligns XNNPACK's memory to 32 bytes on Android, and its AVX-512 kernels crash on that.
+// This version aligns XNNPACK's memory to 32 bytes on Android, on which its AVX-512 kernels crash.
 static int xnnpack_is_safe(void) {
   unsigned a, b, c, d;
-  return !(__get_cpuid_count(7, 0, &a, &b, &c, &d) && b & bit_AVX512F);
+  return strcmp(TfLiteVersion(), "2.16.1") ||
+         !(__get_cpuid_count(7, 0, &a, &b, &c, &d) && b & bit_AVX512F);
 }
 #else
 static int xnnpack_is_safe(void) { return 1; }
