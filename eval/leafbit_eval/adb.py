@@ -11,10 +11,11 @@ from pathlib import Path
 from leafbit.errors import LeafbitError, listed
 from leafbit_android import code, tools
 from leafbit_eval.measurement import SECONDS, Job, Speed, call
+from leafbit_eval.models import TFLITE
 
 
 class Phone:
-    kinds = ("builtin", "binary")
+    kinds = TFLITE
 
     def run(self, job: Job) -> Speed:
         adb = ["adb", "-s", _device()]

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from leafbit_eval.harness import Result
-from leafbit_eval.models import Model
-from leafbit_eval.targets import TFLITE
+from leafbit_eval.models import TFLITE, Model
 
 # Half a point is within the noise of a test on a few thousand photos, so speed decides there.
 AS_ACCURATE = 0.005

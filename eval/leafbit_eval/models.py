@@ -11,6 +11,8 @@ from leafbit.model_file import read_model
 from leafbit.resources import CHECKPOINT, ONNX, locate
 from leafbit_export.source import card_of, read_onnx
 
+TFLITE = ("builtin", "binary")
+
 
 @dataclass(frozen=True)
 class Model:

@@ -16,8 +16,7 @@ from leafbit.machine import cpu_name
 from leafbit.resources import delegate_path
 from leafbit_eval.adb import Phone
 from leafbit_eval.measurement import SECONDS, Job, Speed, Target, call
-
-TFLITE = ("builtin", "binary")
+from leafbit_eval.models import TFLITE
 
 
 @dataclass(frozen=True)

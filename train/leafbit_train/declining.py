@@ -54,12 +54,13 @@ def lowest_safe(sources: list[tuple[Tensor, Tensor]], not_leaves: Tensor, wanted
             for confidence, right in sources
         ]
 
+    def fooled(threshold: float) -> float:
+        return int((not_leaves >= threshold).sum()) / max(len(not_leaves), 1)
+
     def is_safe(threshold: float) -> bool:
-        fooled = int((not_leaves >= threshold).sum())
-        return min(earnings(threshold)) >= 0 and fooled <= NOT_LEAVES_ANSWERED * len(not_leaves)
+        return min(earnings(threshold)) >= 0 and fooled(threshold) <= NOT_LEAVES_ANSWERED
 
     def total(threshold: float) -> float:
-        fooled = int((not_leaves >= threshold).sum()) / max(len(not_leaves), 1)
-        return sum(earnings(threshold)) - wanted * fooled
+        return sum(earnings(threshold)) - wanted * fooled(threshold)
 
     return min([max(CONFIDENCES, key=total), *filter(is_safe, CONFIDENCES)])
