@@ -84,12 +84,6 @@ def weight_codes(op: Op, scales: Array) -> Array:
     return codes
 
 
-def weight_error(op: Op) -> Array:
-    scales = weight_scales(op)
-    error: Array = weight_codes(op, scales) * _column(scales) - op.inputs[1].values
-    return error
-
-
 def integers(op: Op) -> tuple[Tensor, Tensor]:
     """The weights as int8 and the bias as int32, each with its scales."""
     grid = op.inputs[0].grid

@@ -6,10 +6,11 @@ from collections.abc import Collection, Mapping
 import numpy as np
 
 from leafbit_export.calibration import Statistics
-from leafbit_export.convolutions import respond, weight_error, weight_scales
+from leafbit_export.convolutions import respond, weight_codes, weight_scales
 from leafbit_export.equalization import choose_units, rescale
-from leafbit_export.graph import Array, Graph, Grid, Interval, Tensor
+from leafbit_export.graph import Array, Graph, Grid, Interval, Op, Tensor
 from leafbit_export.rewrites.assign_types import INT8_KINDS, SAME_GRID, SIGMOID_GRID
+from leafbit_export.ties import untie_activations, untie_weights
 
 # An image's grid covers the extremes of this share of the photos. The rest lose a pixel or two.
 COVERED = 0.9
@@ -28,10 +29,8 @@ def quantize(
     rescale(graph, units)
     for op in graph.ops:
         if op.kind == "CONV" and op.inputs[0].grid and op.output.grid:
-            # Rounding the weights shifts each output on the average photo. The bias undoes that.
-            x, weights, bias = op.inputs
-            weights.scales = weight_scales(op)
-            bias.data = bias.values - respond(weight_error(op), statistics[x.name].mean / units[x])
+            x = op.inputs[0]
+            _round_weights(op, statistics[x.name].mean / units[x])
     return graph
 
 
@@ -58,6 +57,19 @@ def grid_groups(graph: Graph) -> list[list[Tensor]]:
     return [g for g in distinct if all(t in useful and not t.keep_float for t in g)]
 
 
+def _round_weights(op: Op, average_input: Array) -> None:
+    _, weights, bias = op.inputs
+    assert op.inputs[0].grid
+    scales, multiple = untie_weights(op) if weights.scales is None else (weight_scales(op), 1)
+    step = scales * np.float32(multiple)
+    rounded = weight_codes(op, step) * step.reshape(-1, 1, 1, 1)
+    # Rounding the weights shifts each output on the average photo. The bias undoes that.
+    shifted = bias.values - respond(rounded - weights.values, average_input)
+    bias_step = step.astype(np.float64) * op.inputs[0].grid.scale
+    weights.data, weights.scales = rounded, scales
+    bias.data = np.rint(shifted / bias_step) * bias_step
+
+
 def _place_grids(
     graph: Graph, statistics: Mapping[str, Statistics], in_float: Collection[str]
 ) -> dict[Tensor, Array]:
@@ -74,6 +86,7 @@ def _place_grids(
     # These have no pixel to spare: there is only one, or the extreme is all that is read.
     whole = {t for t in extremes if math.prod(t.shape) == t.channels}
     whole |= {op.inputs[0] for op in graph.ops if op.kind == "REDUCE_MAX"}
+    adjustable = []
     for group in groups:
         covered = COVERED if whole.isdisjoint(group) else 1
         ranges = [_range(extremes[t] / units[t], covered) for t in group if t in extremes]
@@ -88,6 +101,10 @@ def _place_grids(
                 op.clamp = op.clamp[0], math.inf
         for tensor in group:
             tensor.grid = given[0] if given else Grid.covering(low, high)
+        # A ceiling that is left to saturation must stay where it is.
+        if not given and all(producers[t].clamp[1] == math.inf for t in group):
+            adjustable.append(group)
+    untie_activations(graph, adjustable)
     return units
 
 

@@ -21,14 +21,14 @@ from leafbit_eval.models import find_models
 from leafbit_export.pipeline import export
 from leafbit_export.source import load_source
 
-# These check the ops. A deep mobile network that is trained this briefly amplifies any rounding,
-# so timm's shallow one stands in for EfficientNet and, with hard swish, for MobileNetV3.
-FAMILIES = {
-    "resnet": ("resnet18", {}),
-    "densenet": ("densenet121", {}),
-    "swish": ("test_efficientnet", {}),
-    "hard-swish": ("test_efficientnet", {"act_layer": torch.nn.Hardswish}),
-}
+# Trained this briefly, they amplify any difference in rounding.
+FAMILIES = (
+    "resnet18",
+    "densenet121",
+    "efficientnet_b0",
+    "mobilenetv3_small_100",
+    "mobilenetv4_conv_small",
+)
 STEPS = 40
 
 
@@ -54,9 +54,9 @@ def family_files(tmp_path_factory, photos):
     folder, dataset = tmp_path_factory.mktemp("families"), find_dataset(photos)
     images = made.normalized(list(read_photos((s.path for s in dataset.train), made.card())))
     truth = torch.tensor(label_indices(dataset.train, made.LABELS))
-    for name, (model, options) in FAMILIES.items():
+    for name in FAMILIES:
         torch.manual_seed(0)
-        network = timm.create_model(model, num_classes=3, **options)
+        network = timm.create_model(name, num_classes=3)
         optimizer = torch.optim.Adam(network.parameters())
         for _ in range(STEPS):
             batch = torch.randperm(len(images))[:32]
@@ -65,7 +65,8 @@ def family_files(tmp_path_factory, photos):
             optimizer.step()
         torch.optim.swa_utils.update_bn([images], network)
         made.onnx_file(network, folder / f"{name}.onnx")
-        export(made.source(folder / f"{name}.onnx"), folder, ["fp32", "fp16", "int8"], dataset)
+        source = made.source(folder / f"{name}.onnx")
+        export(source, folder, ["fp32", "fp16", "int8"], dataset)
     return sorted(folder.glob("*.tflite"))
 
 

@@ -15,12 +15,13 @@ from leafbit_export.flatbuffer import ACTIVATIONS
 from leafbit_export.graph import OPEN, Graph, Grid, Interval, Op, Tensor, constant
 
 SAME_GRID = {"CONCATENATION", "MAX_POOL_2D", "PAD", "RESHAPE", "SLICE"}
-INT8_KINDS = SAME_GRID | {"ADD", "CONV", "LOGISTIC", "MEAN", "MUL", "STEP", "SUB"}
+# No MEAN: runtimes round an int8 one differently, and XNNPACK is as fast through float.
+INT8_KINDS = SAME_GRID | {"ADD", "CONV", "LOGISTIC", "MUL", "STEP", "SUB"}
 SIGMOID_GRID = Grid(1 / 256, -128)
 
 _ARITHMETIC = {"ADD", "SUB", "MUL"}
 # The ratios of input scale to output scale that XNNPACK takes.
-_RATIOS = {"ADD": (2**-10, 2**8), "SUB": (2**-10, 2**8), "MEAN": (2**-8, 2**8)}
+_RATIOS = {"ADD": (2**-10, 2**8), "SUB": (2**-10, 2**8)}
 
 
 def assign_types(graph: Graph, integer: bool) -> None:
