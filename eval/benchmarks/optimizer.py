@@ -1,5 +1,7 @@
 """A DM step beside pytorch-optimizer's QHM, on the parameters of DenseNet-121."""
 
+from itertools import product
+
 import timm
 import torch
 from pytorch_optimizer import QHM
@@ -17,13 +19,14 @@ def parameters() -> list[torch.nn.Parameter]:
 
 
 def main() -> None:
-    torch.set_num_threads(1)
-    print(f"{cpu_name()}, one thread, ms\n")
-    heading("Weight decay", "DM", "QHM")
-    for decay in (0, 2e-4):
+    print(f"{cpu_name()}, ms\n")
+    heading("Threads", "Weight decay", "DM", "QHM", "Speed-up")
+    for threads, decay in product((1, 2), (0, 2e-4)):
+        torch.set_num_threads(threads)
         ours = DM(parameters(), lr=1e-3, weight_decay=decay)
         theirs = QHM(parameters(), lr=1e-3, momentum=0.99, nu=0.9, weight_decay=decay)
-        row(decay, *interleaved({"DM": ours.step, "QHM": theirs.step}).values())
+        dm, qhm = interleaved({"DM": ours.step, "QHM": theirs.step}, 1).values()
+        row(threads, decay, dm, qhm, f"{qhm.ms / dm.ms:.1f}x")
 
 
 if __name__ == "__main__":

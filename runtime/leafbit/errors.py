@@ -23,10 +23,10 @@ def choose(kind: str, name: str, registry: Mapping[str, T]) -> T:
     return registry[name]
 
 
-def check_format(what: str, found: object, supported: int) -> None:
-    if found != supported:
+def check_format(what: str, found: object, newest: int) -> None:
+    if found not in range(1, newest + 1):
         raise LeafbitError(
-            f"{what} has format {found}, and this leafbit reads format {supported}. "
+            f"{what} has format {found}, and this leafbit reads up to format {newest}. "
             "Upgrade leafbit."
         )
 

@@ -1,32 +1,43 @@
-"""Files as version 1 of each format wrote them. Their weights repeat, so they pack small."""
+"""Files as each version of each format wrote them. Their weights repeat, so they pack small."""
 
 import lzma
 from pathlib import Path
 
 import numpy as np
 import pytest
+import torch
 
 from leafbit import Classifier, LeafbitError
 from leafbit_export.pipeline import export
 from leafbit_export.source import load_source
-from leafbit_train.checkpoint import load_checkpoint
+from leafbit_train import DM
+from leafbit_train.checkpoint import FORMAT, load_checkpoint
 from leafbit_train.inference import predictor
 
 PIXELS = (np.arange(32 * 32 * 3) * 7 % 256).astype(np.uint8).reshape(32, 32, 3)
 EXPECTED = pytest.approx([0.3102, 0.3988, 0.2911], abs=1e-3)
 
 
-def stored(name, folder):
-    content = lzma.decompress(
-        Path(__file__).with_name("format-1").joinpath(f"{name}.xz").read_bytes()
-    )
-    (folder / name).write_bytes(content)
+def stored(name, folder, version=1):
+    packed = Path(__file__).with_name(f"format-{version}") / f"{name}.xz"
+    (folder / name).write_bytes(lzma.decompress(packed.read_bytes()))
     return folder / name
 
 
-def test_a_checkpoint(tmp_path):
-    checkpoint = load_checkpoint(stored("checkpoint.safetensors", tmp_path))
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
+def test_a_checkpoint(tmp_path, version):
+    checkpoint = load_checkpoint(stored("checkpoint.safetensors", tmp_path, version))
     assert predictor(checkpoint.shipped(), checkpoint.card, 1)(PIXELS) == EXPECTED
+
+
+def test_momentum_goes_on_from_either_format(tmp_path):
+    second = load_checkpoint(stored("checkpoint.safetensors", tmp_path, 2)).optimizer
+    for state in {0: {"momentum": torch.tensor([2.0])}}, second:
+        weight = torch.nn.Parameter(torch.zeros(1))
+        optimizer, weight.grad = DM([weight], lr=1, mu=0.9, lam=0.5), torch.ones(1)
+        optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
+        optimizer.step()
+        assert weight.item() == pytest.approx(-0.1 - 0.9 * 1.5)
 
 
 def test_an_onnx_file(tmp_path):
@@ -42,6 +53,6 @@ def test_a_binary_file(tmp_path):
 
 def test_a_newer_checkpoint_is_refused_with_advice(tmp_path):
     path = stored("checkpoint.safetensors", tmp_path)
-    path.write_bytes(path.read_bytes().replace(b'format\\": 1', b'format\\": 2', 1))
+    path.write_bytes(path.read_bytes().replace(b'format\\": 1', b'format\\": 9', 1))
     with pytest.raises(LeafbitError, match="Upgrade"):
         load_checkpoint(path)

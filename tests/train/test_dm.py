@@ -53,6 +53,23 @@ def test_it_equals_an_independent_qhm():
     torch.testing.assert_close(ours, trajectory(lambda w: QHM(w, lr=0.5, nu=0.7, momentum=0.99)))
 
 
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_settings_and_layouts_may_change_between_steps(dtype):
+    torch.manual_seed(0)
+    weight = torch.nn.Parameter(torch.zeros(4, 8, 3, 3, dtype=dtype))
+    optimizer, m, expected = DM([weight], lr=0.3), 0, 0
+    for step, (mu, lam) in enumerate([(0.9, 0.5), (1, 0.5), (0.5, 0.8), (1.5, 0.2), (0.9, 0.9)]):
+        layout = torch.channels_last if step % 2 else torch.contiguous_format
+        weight.data = weight.data.contiguous(memory_format=layout)
+        weight.grad = torch.randn(weight.shape, dtype=dtype)
+        optimizer.param_groups[0].update(mu=mu, lam=lam)
+        optimizer.step()
+        m = lam * m + (1 - lam) * weight.grad.float()
+        expected = expected - 0.3 * ((1 - mu) * weight.grad.float() + mu * m)
+    tolerance = 4 * torch.finfo(dtype).eps
+    torch.testing.assert_close(weight.detach().float(), expected, atol=tolerance, rtol=tolerance)
+
+
 def test_state_survives_save_and_load():
     def step(network, optimizer):
         optimizer.zero_grad()

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import safetensors
 import safetensors.torch
+import torch
 from torch import Tensor, nn
 
 from leafbit.atomic import write_files
@@ -18,7 +19,7 @@ from leafbit_train.networks import build_network
 from leafbit_train.quantizers import Int8
 from leafbit_train.recipe import Recipe
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Checkpoint:
     recipe: Recipe
     history: list[Epoch]
     weights: dict[str, Tensor]
-    optimizer: dict[int, dict[str, Tensor]]  # Empty once the run has finished.
+    optimizer: dict[int, dict[str, Tensor | float]]  # Empty once the run has finished.
     grids: Grids = ()  # Empty until a converted network rounds its activations.
     temperature: float = 1.0
 
@@ -62,7 +63,9 @@ class Checkpoint:
 def save_checkpoint(path: Path, checkpoint: Checkpoint) -> None:
     tensors = {f"weights/{name}": tensor for name, tensor in checkpoint.weights.items()}
     for index, state in checkpoint.optimizer.items():
-        tensors |= {f"optimizer/{index}/{name}": tensor for name, tensor in state.items()}
+        for name, value in state.items():
+            kind = None if isinstance(value, Tensor) else torch.float64
+            tensors[f"optimizer/{index}/{name}"] = torch.as_tensor(value, dtype=kind)
     description = {
         "format": FORMAT,
         "card": json.loads(checkpoint.card.to_json()),
@@ -94,7 +97,8 @@ def load_checkpoint(path: Path) -> Checkpoint:
                 case ["weights", name]:
                     checkpoint.weights[name] = tensor
                 case ["optimizer", index, name]:
-                    checkpoint.optimizer.setdefault(int(index), {})[name] = tensor
+                    value = tensor.item() if name == "unit" else tensor
+                    checkpoint.optimizer.setdefault(int(index), {})[name] = value
     except (safetensors.SafetensorError, ValueError, TypeError, KeyError) as error:
         raise LeafbitError(f"{path} is damaged or is no leafbit checkpoint ({error}).") from error
     return checkpoint

@@ -5,6 +5,7 @@ from typing import Any, overload
 
 import torch
 from torch.optim.optimizer import Optimizer, ParamsT
+from torch.optim.sgd import sgd
 
 
 class DM(Optimizer):
@@ -51,20 +52,34 @@ class DM(Optimizer):
 
     @torch.no_grad()
     def _update(self, group: dict[str, Any]) -> None:
-        weights = [weight for weight in group["params"] if weight.grad is not None]
-        if not weights:
-            return
-        for weight in weights:
-            if "momentum" not in self.state[weight]:
-                self.state[weight]["momentum"] = torch.zeros_like(weight)
-        momenta = [self.state[weight]["momentum"] for weight in weights]
-        gradients = [weight.grad for weight in weights]
-        lr, mu, lam, decay = (group[name] for name in ("lr", "mu", "lam", "weight_decay"))
-
-        # The decay term is spread over both updates, so that no gradient is copied or changed.
-        torch._foreach_lerp_(momenta, gradients, 1 - lam)
-        if decay:
-            torch._foreach_add_(momenta, weights, alpha=(1 - lam) * decay)
-            torch._foreach_mul_(weights, 1 - lr * (1 - mu) * decay)
-        torch._foreach_add_(weights, gradients, alpha=-lr * (1 - mu))
-        torch._foreach_add_(weights, momenta, alpha=-lr * mu)
+        """One pass of PyTorch's fused Nesterov step, which is DM on a multiple of `m`."""
+        lr, mu, lam = group["lr"], group["mu"], group["lam"]
+        remembers = mu * lam != 0
+        mixes = remembers and mu != 1
+        unit = mu / (1 - mu) / lam if mixes else 1.0  # The stored momentum is `unit * m`.
+        weights, gradients, momenta = [], [], []
+        for weight in group["params"]:
+            if (gradient := weight.grad) is None:
+                continue
+            state, strides = self.state[weight], weight.stride()
+            # The fused step pairs values by their place in memory.
+            if gradient.stride() != strides:
+                gradient = torch.empty_like(weight).copy_(gradient)
+            if remembers and (state.get("unit") != unit or state["momentum"].stride() != strides):
+                momentum = state.get("momentum", 0) * (unit / state.get("unit", 1))
+                state.update(momentum=torch.zeros_like(weight).add_(momentum), unit=unit)
+            weights.append(weight)
+            gradients.append(gradient)
+            momenta.append(state.get("momentum"))
+        sgd(
+            weights,
+            gradients,
+            momenta,
+            fused=True,
+            lr=lr * (1 - mu) if mixes else lr,
+            momentum=lam if remembers else 0,
+            dampening=1 - unit * (1 - lam),
+            nesterov=mixes,
+            weight_decay=group["weight_decay"],
+            maximize=False,
+        )
