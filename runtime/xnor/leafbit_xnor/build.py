@@ -44,7 +44,7 @@ def build(output: Path, target: str, compiler: Sequence[str]) -> None:
         objects, records = [], []
         for schedule in kernels.SCHEDULES[architecture]:
             features = [target, "no_runtime", "no_asserts", "no_bounds_query", *schedule.features]
-            stages = {"pack": kernels.pack(), "convolve": kernels.convolve(schedule)}
+            stages = {"pack": kernels.pack(schedule), "convolve": kernels.convolve(schedule)}
             for stage, (result, arguments) in stages.items():
                 name = f"{stage}_{schedule.name}"
                 objects.append(f"{folder}/{name}.o")

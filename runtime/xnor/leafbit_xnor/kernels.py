@@ -34,6 +34,7 @@ class Schedule:
     lane_bits: int
     channels: int
     pixels: int
+    gather_bits: int = 64  # x86 sums eight bytes into 64 bits with one PSADBW.
 
 
 # For each Halide architecture, fastest first. A CPU that runs one runs all that follow it.
@@ -46,25 +47,26 @@ SCHEDULES = {
         ),
         Schedule("baseline", (), lane_bits=8, channels=32, pixels=3),
     ),
-    "arm-64": (Schedule("neon", (), lane_bits=8, channels=64, pixels=4),),
-    "arm-32": (Schedule("neon", (), lane_bits=8, channels=32, pixels=3),),
+    "arm-64": (Schedule("neon", (), lane_bits=8, channels=64, pixels=4, gather_bits=8),),
+    "arm-32": (Schedule("neon", (), lane_bits=8, channels=32, pixels=3, gather_bits=8),),
 }
 
 
-def pack() -> Kernel:
+def pack(schedule: Schedule) -> Kernel:
     """Compares each channel with its threshold, and packs eight channels to a byte."""
     image = _buffer(hl.Int(8), 3, "image")  # channel, x, y
     thresholds = _buffer(hl.Int(16), 1, "thresholds")  # the lowest int16 fills the last word
     byte, word, x, y = hl.vars("byte word x y")
-    bit = hl.RDom([(0, 8)])
+    bit, wide = hl.RDom([(0, 8)]), hl.UInt(schedule.gather_bits)
 
     channel = 8 * byte + bit.x
     value = image[hl.min(hl.likely(channel), image.dim(0).max()), x, y]
     gathered, bits = hl.funcs("gathered bits")
-    gathered[byte, x, y] = hl.u8(0)
+    gathered[byte, x, y] = hl.cast(wide, 0)
     flag = hl.u8(1) << hl.u8(bit.x)
-    gathered[byte, x, y] += hl.select(hl.i16(value) < thresholds[channel], flag, hl.u8(0))
-    bits[byte, x, y] = gathered[byte, x, y]
+    chosen = hl.select(hl.i16(value) < thresholds[channel], flag, hl.u8(0))
+    gathered[byte, x, y] += hl.cast(wide, hl.absd(chosen, hl.u8(0)))  # as PSADBW has it
+    bits[byte, x, y] = hl.u8(gathered[byte, x, y])
 
     bits.split(byte, word, byte, WORD // 8, hl.TailStrategy.RoundUp)
     bits.reorder(byte, x, y, word).vectorize(byte)
