@@ -1,22 +1,19 @@
 """`leafbit apk`."""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
+
+from leafbit.cli import PATH
 
 
-def apk(
-    model: Annotated[str, typer.Argument(help="A .tflite file or a bundled model's name.")],
-    out: Annotated[Path, typer.Option(help="The .apk file to write.")],
-    app_id: Annotated[
-        str, typer.Option(help="Apps with one ID replace each other.")
-    ] = "org.leafbit",
-    keystore: Annotated[
-        Path | None, typer.Option(help="Your own, with its password in LEAFBIT_KEYSTORE_PASSWORD.")
-    ] = None,
-    runtime: Annotated[Path | None, typer.Option(help="Another TFLite or LiteRT 1.x AAR.")] = None,
-) -> None:
+@click.command()
+@click.argument("model", help="A .tflite file or a bundled model's name.")
+@click.option("--out", type=PATH, required=True, help="The .apk file to write.")
+@click.option("--app-id", default="org.leafbit", help="Apps with one ID replace each other.")
+@click.option("--keystore", type=PATH, help="Its password goes in LEAFBIT_KEYSTORE_PASSWORD.")
+@click.option("--runtime", type=PATH, help="Another TFLite or LiteRT 1.x AAR.")
+def apk(model: str, out: Path, app_id: str, keystore: Path | None, runtime: Path | None) -> None:
     """Build and sign the field app round a model."""
     from leafbit_android.apk import build_apk
 

@@ -4,11 +4,11 @@ import json
 from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from leafbit.cli import report
+from leafbit.cli import PATH, report
 from leafbit.errors import LeafbitError
 from leafbit.progress import note
 
@@ -17,19 +17,23 @@ if TYPE_CHECKING:
     from leafbit.diagnosis import Diagnosis
 
 
+@click.command()
+@click.argument("model", help="A .tflite file or a bundled model's name.")
+@click.argument("photos", type=PATH, nargs=-1, required=True, help="Photos, or folders of them.")
+@click.option("--crop", help="Consider only this crop's classes.")
+@click.option("--same-plant", is_flag=True, help="Combine the photos into one diagnosis.")
+@click.option("--explain", is_flag=True, help="Save pictures of where the model looked.")
+@click.option("--out", type=PATH, default="leafbit-explained", help="The folder for those.")
+@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON a photo.")
 def predict(
-    model: Annotated[str, typer.Argument(help="A .tflite file or a bundled model's name.")],
-    photos: Annotated[list[Path], typer.Argument(help="Photos, or folders of them.")],
-    crop: Annotated[str | None, typer.Option(help="Consider only this crop's classes.")] = None,
-    same_plant: Annotated[
-        bool, typer.Option("--same-plant", help="Combine the photos into one diagnosis.")
-    ] = False,
-    explain: Annotated[
-        bool, typer.Option("--explain", help="Save pictures of where the model looked.")
-    ] = False,
-    out: Annotated[Path, typer.Option(help="The folder for those.")] = Path("leafbit-explained"),
-    as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON a photo.")] = False,
-) -> None:
+    model: str,
+    photos: list[Path],
+    crop: str | None,
+    same_plant: bool,
+    explain: bool,
+    out: Path,
+    as_json: bool,
+) -> int:
     """Diagnose photos."""
     from leafbit.classifier import Classifier
     from leafbit.diagnosis import diagnose, known_crop
@@ -54,7 +58,7 @@ def predict(
             _explain(classifier, result, out / f"{path.stem}-explained-{names[path.stem]}.png")
     if plant:
         _show(diagnose(plant, classifier.card, crop), as_json)
-    raise typer.Exit(int(failed))
+    return int(failed)
 
 
 def _expand(photos: list[Path]) -> list[Path]:
@@ -75,7 +79,7 @@ def _show(result: "Diagnosis", as_json: bool) -> None:
         return
     answer = f"{result.name} ({result.confidence:.0%})" if result.label else "no answer"
     remark = result.reason or result.caveat
-    subject = typer.format_filename(result.photo or "The plant")
+    subject = click.format_filename(result.photo or "The plant")
     print(f"{subject}: {answer}" + (f" [{remark}]" if remark else ""))
 
 

@@ -1,84 +1,76 @@
 """`leafbit train`, `binarize` and `study`, and the options that `leafbit run` shares with them."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
-from leafbit.data.commands import Data
+from leafbit.cli import PATH, together
+from leafbit.data.commands import sources_argument
 from leafbit.errors import LeafbitError, choose, require_extra
 
 if TYPE_CHECKING:
     from leafbit_train.job import Job
 
-Run = Annotated[Path, typer.Option(help="The run folder. A stopped run resumes there.")]
-Model = Annotated[
-    str | None, typer.Option(help="binary-small or a timm name. [default: MobileNetV3-Large]")
-]
-RecipeName = Annotated[str | None, typer.Option(help="A bundled recipe's name or a TOML file.")]
-Optimizer = Annotated[str | None, typer.Option(help="dm, sgd, sgdm, nag or adam. [default: dm]")]
-Epochs = Annotated[int | None, typer.Option(min=1, help="Passes over the photos.")]
-Size = Annotated[int | None, typer.Option(help="The side of the model's input, in pixels.")]
-Rate = Annotated[float | None, typer.Option(help="The peak learning rate.")]
-Masks = Annotated[Path | None, typer.Option(help="Leaf masks, to paste leaves on other grounds.")]
-NotLeaves = Annotated[Path | None, typer.Option(help="Photos of things to decline.")]
-Quantize = Annotated[bool, typer.Option("--quantize", help="Train with int8 rounding in the loop.")]
+_out = click.option("--out", type=PATH, required=True, help="A stopped run resumes in this folder.")
+_epochs = click.option("--epochs", type=click.IntRange(1), help="Passes over the photos.")
+_size = click.option("--size", type=int, help="The side of the model's input, in pixels.")
+_tuning = together(
+    _epochs,
+    click.option("--lr", type=float, help="The peak learning rate."),
+    click.option("--masks", type=PATH, help="Leaf masks, to paste leaves on other grounds."),
+    click.option("--not-leaves", type=PATH, help="Photos of things to decline."),
+)
+job_options = together(
+    sources_argument,
+    _out,
+    click.option("--model", show_default="MobileNetV3-Large", help="binary-small or a timm name."),
+    click.option("--recipe", help="A bundled recipe's name or a TOML file."),
+    click.option("--optimizer", show_default="dm", help="dm, sgd, sgdm, nag or adam."),
+    _size,
+    _tuning,
+    click.option("--quantize", "layers", flag_value="int8", help="Round to int8 in the loop."),
+)
 
 
-def train(
-    data: Data,
-    out: Run,
-    model: Model = None,
-    recipe: RecipeName = None,
-    optimizer: Optimizer = None,
-    epochs: Epochs = None,
-    size: Size = None,
-    lr: Rate = None,
-    masks: Masks = None,
-    not_leaves: NotLeaves = None,
-    quantize: Quantize = False,
-    parent: Annotated[Path | None, typer.Option("--from", help="A float run to fine-tune.")] = None,
-) -> None:
+@click.command()
+@job_options
+@click.option("--from", "parent", type=PATH, help="A float run to fine-tune.")
+def train(out: Path, **options: Any) -> None:
     """Train a network on labelled photos."""
-    flags = {"model": model, "optimizer": optimizer, "epochs": epochs, "size": size, "lr": lr}
-    layers = "int8" if quantize else None
-    _train(make_job(data, recipe, masks, not_leaves, parent, layers=layers, **flags), out)
+    _train(make_job(**options), out)
 
 
-def binarize(
-    run: Annotated[Path, typer.Argument(help="The run folder of a trained float network.")],
-    data: Data,
-    out: Run,
-    weights_only: Annotated[
-        bool, typer.Option("--weights-only", help="Keep the activations int8.")
-    ] = False,
-    epochs: Epochs = None,
-    lr: Rate = None,
-    masks: Masks = None,
-    not_leaves: NotLeaves = None,
-) -> None:
-    """Turn a float network into a binary one, which learns from its float self."""
-    flags = {"layers": "binary-weights" if weights_only else None, "epochs": epochs, "lr": lr}
-    _train(make_job(data, "binarize", masks, not_leaves, run, **flags), out)
+@click.command()
+@click.argument("parent", type=PATH, metavar="RUN", help="The folder of a trained float network.")
+@sources_argument
+@_out
+@click.option(
+    "--weights-only", "layers", flag_value="binary-weights", help="Keep the activations int8."
+)
+@_tuning
+def binarize(out: Path, **options: Any) -> None:
+    """Turn a trained float network into a binary one."""
+    _train(make_job(recipe="binarize", **options), out)
 
 
-def study(
-    name: Annotated[str, typer.Argument(help="optimizers, sensitivity or splits.")],
-    data: Annotated[Path, typer.Argument(help="Labelled photos. Their own splits are ignored.")],
-    out: Annotated[Path, typer.Option(help="The folder for its runs. A stopped study resumes.")],
-    preset: Annotated[str, typer.Option(help="paper, or scaled for a CPU.")] = "paper",
-    photos: Annotated[int | None, typer.Option(min=1, help="Use only this many.")] = None,
-    size: Size = None,
-    epochs: Epochs = None,
-) -> None:
+@click.command()
+@click.argument("name", help="optimizers, sensitivity or splits.")
+@click.argument("data", type=PATH, help="Labelled photos. Their own splits are ignored.")
+@_out
+@click.option("--preset", default="paper", help="paper, or scaled for a CPU.")
+@click.option("--photos", type=click.IntRange(1), help="Use only this many.")
+@_size
+@_epochs
+def study(name: str, data: Path, out: Path, preset: str, **changes: int | None) -> None:
     """Repeat an experiment from the papers."""
     require_extra("Training", "torch", "train")
     from leafbit.data.dataset import find_dataset
-    from leafbit_train.studies import PRESETS, STUDIES, Scale, run_study
+    from leafbit_train.studies import PRESETS, STUDIES, run_study
 
     trials, usual = choose("study", name, STUDIES)(), choose("preset", preset, PRESETS)
-    scale = Scale(photos or usual.photos, size or usual.size, epochs or usual.epochs)
+    scale = replace(usual, **{key: value for key, value in changes.items() if value is not None})
     if table := run_study(trials, find_dataset(data), scale, out):
         print(table)
 
@@ -96,17 +88,17 @@ def make_job(
     from leafbit_train.recipe import Recipe, given_settings, load_recipe
 
     require_extra("Training", "torch", "train")
-    settings, dataset = load_recipe(recipe, **flags), find_dataset(*data)
+    given, dataset = given_settings(recipe, **flags), find_dataset(*data)
 
     from leafbit_train.checkpoint import load_checkpoint
     from leafbit_train.job import Job
 
     if not parent:
-        return Job(dataset, settings, masks, not_leaves)
+        return Job(dataset, load_recipe(None, **given), masks, not_leaves)
     if not (parent / CHECKPOINT).is_file():
         raise LeafbitError(f"{parent} holds no {CHECKPOINT}. Give a folder from `leafbit train`.")
     earlier = load_checkpoint(parent / CHECKPOINT)
-    settings = Recipe(**asdict(earlier.recipe) | given_settings(recipe, **flags))
+    settings = Recipe(**asdict(earlier.recipe) | given)
     if not earlier.is_float or settings.model != earlier.recipe.model:
         raise LeafbitError(f"{parent} must hold a float {settings.model}. Give another run.")
     return Job(dataset, settings, masks, not_leaves, earlier)

@@ -2,41 +2,46 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
+from leafbit.cli import PATH
 from leafbit.errors import LeafbitError, choose
 from leafbit.progress import note
 
-Data = Annotated[list[Path], typer.Argument(help="Class folders, zips of them, or CSV files.")]
+sources_argument = click.argument(
+    "data", type=PATH, nargs=-1, required=True, help="Class folders, zips of them, or CSV files."
+)
 
-data = typer.Typer(help="Fetch a public set of photos, or audit your own.", rich_markup_mode=None)
+
+@click.group(no_args_is_help=False)
+def data() -> None:
+    """Fetch a public set of photos, or audit your own."""
 
 
 @data.command()
-def check(sources: Data) -> None:
-    """Count the photos, and find unreadable ones, duplicates, conflicting labels and leaks."""
+@sources_argument
+def check(data: list[Path]) -> None:
+    """Find unreadable photos, duplicates, conflicting labels and leaks."""
     from leafbit.data.audit import counts, findings
     from leafbit.data.dataset import find_dataset
 
-    dataset = find_dataset(*sources)
+    dataset = find_dataset(*data)
     for label, sizes in [("Class", ("train", "val", "test")), *counts(dataset).items()]:
-        print(*(f"{size:>6}" for size in sizes), "", typer.format_filename(label))
+        print(*(f"{size:>6}" for size in sizes), "", click.format_filename(label))
     faults = 0
     for finding in findings(dataset):
-        print(f"{finding.kind}: {typer.format_filename(finding.detail)}")
+        print(f"{finding.kind}: {click.format_filename(finding.detail)}")
         faults += finding.fault
     if faults:
         raise LeafbitError(f"Faults found: {faults}. Put them right before you train.")
 
 
 @data.command()
-def fetch(
-    name: Annotated[str, typer.Argument(help="plantvillage or plantdoc.")],
-    out: Annotated[Path | None, typer.Option(help="A new folder. [default: in the cache]")] = None,
-    url: Annotated[str | None, typer.Option(help="A mirror of the set's zip file.")] = None,
-) -> None:
+@click.argument("name", help="plantvillage or plantdoc.")
+@click.option("--out", type=PATH, show_default="in the cache", help="A new folder.")
+@click.option("--url", help="A mirror of the set's zip file.")
+def fetch(name: str, out: Path | None, url: str | None) -> None:
     """Download a public set, and print its folder."""
     from leafbit.cache import cache_path
     from leafbit.data import public
