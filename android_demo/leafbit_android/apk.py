@@ -15,10 +15,10 @@ from platformdirs import user_data_path
 from leafbit.atomic import check_output_folder, drafting, write_files
 from leafbit.classifier import Classifier
 from leafbit.errors import LeafbitError
+from leafbit.programs import call
 from leafbit.progress import note
 from leafbit.resources import locate_tflite
 from leafbit_android import code, tools
-from leafbit_android.tools import run
 
 PASSWORD = "LEAFBIT_KEYSTORE_PASSWORD"
 _ALIGNMENT_FIELD = 0xD935
@@ -48,7 +48,7 @@ def build_apk(
                 entries[f"lib/{abi}/{library.name}"] = library.read_bytes()
         _write_aligned(entries, folder / "app.apk")
         key, password = (keystore, f"env:{PASSWORD}") if keystore else _own_key()
-        run("apksigner", "sign", "--ks", key, "--ks-pass", password, folder / "app.apk")
+        call("apksigner", "sign", "--ks", key, "--ks-pass", password, folder / "app.apk")
         write_files({out: (folder / "app.apk").read_bytes()})
 
 
@@ -57,7 +57,7 @@ def resources(app_id: str, folder: Path) -> dict[str, bytes]:
     manifest, compiled, linked = folder / "manifest.xml", folder / "res.zip", folder / "res.apk"
     text = (code.APP / "AndroidManifest.xml").read_text().replace("${applicationId}", app_id)
     manifest.write_text(text.replace("<manifest ", f'<manifest package="{app_id}" '))
-    run("aapt2", "compile", "--dir", code.APP / "res", "-o", compiled)
+    call("aapt2", "compile", "--dir", code.APP / "res", "-o", compiled)
     options = {
         "--manifest": manifest,
         "-I": tools.FRAMEWORK,
@@ -69,7 +69,7 @@ def resources(app_id: str, folder: Path) -> dict[str, bytes]:
         "--version-name": time.strftime("%Y-%m-%d"),
         "-o": linked,
     }
-    run("aapt2", "link", *(str(word) for pair in options.items() for word in pair), compiled)
+    call("aapt2", "link", *(str(word) for pair in options.items() for word in pair), compiled)
     with zipfile.ZipFile(linked) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
 
@@ -93,7 +93,7 @@ def _own_key() -> tuple[Path, str]:
             (draft / "password").write_text(secrets.token_urlsafe())
             store = "-keystore", draft / "key.p12", "-storepass:file", draft / "password"
             kind = "-keyalg", "RSA", "-keysize", "3072", "-validity", "20000"
-            run(
+            call(
                 "keytool", "-genkeypair", "-alias", "leafbit", "-dname", "CN=leafbit", *store, *kind
             )
         note(f"Made a signing key in {folder}. Back it up: updates must be signed with it.")

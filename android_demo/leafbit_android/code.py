@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from leafbit.errors import LeafbitError
-from leafbit_android.tools import ANDROID, DEXER, run
+from leafbit.programs import call
+from leafbit_android.tools import ANDROID, DEXER
 
 APP = Path(__file__).with_name("app")
 JAVA = APP / "java" / "org" / "leafbit"
@@ -28,9 +29,9 @@ def dex(sources: Iterable[Path], folder: Path) -> Path:
     classes, result = folder / "classes", folder / "classes.dex"
     classes.mkdir()
     options = "--release", "8", "-Xlint:-options", "-encoding", "UTF-8", "-cp", ANDROID.fetch()
-    run("javac", *options, "-d", classes, *sources)
+    call("javac", *options, "-d", classes, *sources)
     dx = "java", "-cp", DEXER.fetch(), "com.android.dx.command.Main", "--dex"
-    run(*dx, f"--min-sdk-version={MIN_SDK}", f"--output={result}", classes)
+    call(*dx, f"--min-sdk-version={MIN_SDK}", f"--output={result}", classes)
     return result
 
 

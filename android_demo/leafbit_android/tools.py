@@ -2,12 +2,12 @@
 
 import hashlib
 import shutil
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
 from leafbit.cache import cached
 from leafbit.errors import LeafbitError, require_extra
+from leafbit.programs import call
 from leafbit.progress import note
 
 FRAMEWORK = Path("/usr/share/android-framework-res/framework-res.apk")
@@ -31,22 +31,18 @@ class Artifact:
 
     def fetch(self) -> Path:
         _, artifact, version, kind = self.coordinates.split(":")
-        path = cached("android", f"{artifact}-{version}.{kind}", self._download)
-        self._check(path)
-        return path
+        return cached(f"android/{self.sha256}", f"{artifact}-{version}.{kind}", self._download)
 
     def _download(self, path: Path) -> None:
         note(f"Fetching {self.coordinates}")
         copy = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy"
         options = f"-Dartifact={self.coordinates}", f"-DoutputDirectory={path.parent}"
-        run("mvn", "-q", "-B", copy, *options, folder=path.parent)
-
-    def _check(self, path: Path) -> None:
+        call("mvn", "-q", "-B", copy, *options, cwd=path.parent)
         with path.open("rb") as file:
             if hashlib.file_digest(file, "sha256").hexdigest() != self.sha256:
                 raise LeafbitError(
-                    f"{path} is not the {self.coordinates} that leafbit pins. Delete it, here and "
-                    "in Maven's own folder, and try again."
+                    f"Maven's {self.coordinates} is not the one that leafbit pins. Delete it from "
+                    "Maven's own folder, and try again."
                 )
 
 
@@ -74,12 +70,3 @@ def require(*programs: str) -> None:
         missing.add("android-framework-res")
     if missing:
         raise LeafbitError(f"Tools are missing. Run: apt-get install {' '.join(sorted(missing))}")
-
-
-def run(*command: str | Path, folder: Path | None = None) -> None:
-    done = subprocess.run(
-        command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, errors="replace"
-    )
-    if done.returncode:
-        words = " ".join((done.stdout + done.stderr).strip().splitlines()[:3])
-        raise LeafbitError(f"{command[0]} failed: {words}")

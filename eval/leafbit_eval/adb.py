@@ -6,11 +6,13 @@ import shlex
 import shutil
 import tempfile
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from leafbit.errors import LeafbitError, listed
+from leafbit.programs import call
 from leafbit_android import code, tools
-from leafbit_eval.measurement import SECONDS, Job, Speed, call
+from leafbit_eval.measurement import SECONDS, Job, Speed
 from leafbit_eval.models import TFLITE
 
 
@@ -22,7 +24,7 @@ class Phone:
 
         def shell(*words: object) -> str:
             # adb joins its arguments with spaces for the phone's shell, and so loses any quoting.
-            return call([*adb, "shell", shlex.join(map(str, words))]).strip()
+            return call(*adb, "shell", shlex.join(map(str, words))).strip()
 
         offered = shell("getprop", "ro.product.cpu.abi")
         if offered not in code.ABIS:
@@ -30,14 +32,14 @@ class Phone:
         tools.require("javac", "mvn")
         card, home = job.model.card, f"/data/local/tmp/leafbit-{secrets.token_hex(4)}"
         with tempfile.TemporaryDirectory() as folder:
-            runner = [code.JAVA / "Benchmark.java", code.JAVA / "Interpreter.java"]
-            built = [code.dex(runner, Path(folder))]
-            built += code.libraries(offered, tools.RUNTIME.fetch(), Path(folder))
-            files = {"model": job.model.path, "inputs": job.inputs} | {p.name: p for p in built}
+            files = {"model": job.model.path, "inputs": job.inputs}
+            for name, content in _runner(offered).items():
+                files[name] = Path(folder, name)
+                files[name].write_bytes(content)
             shell("mkdir", home)
             try:
                 for name, path in files.items():
-                    call([*adb, "push", path.absolute(), f"{home}/{name}"])
+                    call(*adb, "push", path.absolute(), f"{home}/{name}")
                 shell("chmod", "444", f"{home}/classes.dex")  # Android 14 runs no writable one.
                 text = shell(
                     *("env", f"CLASSPATH={home}/classes.dex", f"LD_LIBRARY_PATH={home}"),
@@ -48,7 +50,7 @@ class Phone:
                 facts = dict(line.partition(" ")[::2] for line in text.splitlines())
                 if "peak_kb" not in facts:  # Before Android 7, adb passes on no exit status.
                     raise LeafbitError(f"It failed on the phone: {text[-200:]}")
-                call([*adb, "pull", f"{home}/outputs", job.outputs])
+                call(*adb, "pull", f"{home}/outputs", job.outputs)
             finally:
                 with suppress(LeafbitError):  # A phone that was unplugged has its own error.
                     shell("rm", "-r", home)
@@ -63,11 +65,20 @@ class Phone:
         )
 
 
+@cache
+def _runner(abi: str) -> dict[str, bytes]:
+    with tempfile.TemporaryDirectory() as folder:
+        sources = [code.JAVA / "Benchmark.java", code.JAVA / "Interpreter.java"]
+        built = [code.dex(sources, Path(folder))]
+        built += code.libraries(abi, tools.RUNTIME.fetch(), Path(folder))
+        return {path.name: path.read_bytes() for path in built}
+
+
 def _device() -> str:
     """The serial number of the one phone, or of the one that ANDROID_SERIAL names."""
     if not shutil.which("adb"):
         raise LeafbitError("It needs adb. Run: apt-get install adb")
-    lines = call(["adb", "devices"]).splitlines()
+    lines = call("adb", "devices").splitlines()
     states = dict(line.split("\t", 1) for line in lines if "\t" in line)
     if wanted := os.environ.get("ANDROID_SERIAL"):
         states = {serial: state for serial, state in states.items() if serial == wanted}

@@ -1,15 +1,11 @@
 """What a target is given, and what it brings back."""
 
-import signal
-import subprocess
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, Self
 
 import numpy as np
 
-from leafbit.errors import LeafbitError
 from leafbit_eval.models import Model
 
 SECONDS = 1.0  # of timed runs
@@ -50,18 +46,3 @@ class Target(Protocol):
 
     def run(self, job: Job) -> Speed:
         """Raises a LeafbitError that says how to get the target, or why it failed."""
-
-
-def call(command: Sequence[str | Path], environment: Mapping[str, str] | None = None) -> str:
-    """The command's output. If it fails, its last words become the error."""
-    done = subprocess.run(
-        command, env=environment, stdin=subprocess.DEVNULL, capture_output=True, errors="replace"
-    )
-    if done.returncode < 0:
-        raise LeafbitError(f"It crashed: {signal.strsignal(-done.returncode)}.")
-    if done.returncode:
-        words = (
-            done.stderr.strip() or done.stdout.strip() or f"exit {done.returncode}"
-        ).splitlines()
-        raise LeafbitError(f"It failed: {words[-1].strip()}")
-    return done.stdout

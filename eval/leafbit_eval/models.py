@@ -1,5 +1,6 @@
 """Finds the files that a MODEL argument stands for."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -37,9 +38,13 @@ def find_models(arguments: Iterable[str | Path]) -> list[Model]:
             raise LeafbitError(f"{argument} holds no model. Give a run folder or a .tflite file.")
         for file in files:
             found |= {model.path: model for model in _with_source(_read(file))}
-    models = list(found.values())
-    names = [model.name for model in models]
-    return [m if names.count(m.name) == 1 else replace(m, name=str(m.path)) for m in models]
+    return [replace(model, name=_distinct_name(model, found.values())) for model in found.values()]
+
+
+def _distinct_name(model: Model, models: Iterable[Model]) -> str:
+    """Files of one name go by as much of their paths as tells them apart."""
+    paths = [other.path for other in models if other.name == model.name]
+    return os.path.relpath(model.path, os.path.commonpath(paths)) if paths[1:] else model.name
 
 
 def _read(path: Path) -> Model:

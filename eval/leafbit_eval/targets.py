@@ -13,9 +13,10 @@ from pathlib import Path
 from leafbit.errors import LeafbitError, require_extra
 from leafbit.litert import kernels
 from leafbit.machine import cpu_name
+from leafbit.programs import call
 from leafbit.resources import delegate_path
 from leafbit_eval.adb import Phone
-from leafbit_eval.measurement import SECONDS, Job, Speed, Target, call
+from leafbit_eval.measurement import SECONDS, Job, Speed, Target
 from leafbit_eval.models import TFLITE
 
 
@@ -54,7 +55,7 @@ class Worker:
         orders.write_text(json.dumps(settings, default=str))
         script = Path(__file__).with_name("worker.py")
         # -P keeps this package's modules from hiding others of the same name.
-        call([*python.command, "-P", script, orders], os.environ | python.environment)
+        call(*python.command, "-P", script, orders, env=os.environ | python.environment)
         kernel = ("neon" if python.emulates else kernels()[0]) if binary else None
         machine = {"cpu": python.emulates or cpu_name(), "kernel": kernel}
         return Speed.from_report(json.loads(report.read_text()) | machine)

@@ -11,7 +11,8 @@ const char *leafbit_kernel(int rank);
 static int up_to(int most) { return 1 + rand() % most; }
 
 static int odd(int value) {
-  int choices[] = {0, -1, 1, value + 1, value - 1, 2 * value, 1 << 14, 1 << 20, INT32_MAX, INT32_MIN};
+  int choices[] = {0, -1, 1, value + 1, value - 1, 2 * value, 1 << 14, 1 << 20,
+                   INT32_MAX, INT32_MIN};
   return choices[rand() % 10];
 }
 

@@ -169,7 +169,8 @@ Layer *layer_create(const Kernel *k, const Tensor *const t[], const char **probl
   uint8_t *weights = take(l, &l->weights, weights_bytes);
   const uint8_t *stored = t[WEIGHTS]->data;
   for (int c = 0; c < s.outputs; c++) {
-    uint8_t *next = weights + ((size_t)c / k->channels * taps * k->channels + c % k->channels) * lane;
+    size_t tile = c / k->channels;
+    uint8_t *next = weights + (tile * taps * k->channels + c % k->channels) * lane;
     for (int tap = 0; tap < taps; tap++, next += k->channels * lane)
       for (int byte = 0; byte < lane; byte++) next[byte] = *stored++;
   }
