@@ -1,16 +1,12 @@
+import functools
+import http.server
 import subprocess
-from typing import NamedTuple
+import threading
 
 import pytest
 
 import made
 from leafbit.cli import main
-
-
-class Ran(NamedTuple):
-    status: int
-    out: str
-    err: str
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -26,7 +22,7 @@ def private_folders(tmp_path_factory):
 def leafbit(capfd):
     def run(*arguments):
         capfd.readouterr()
-        return Ran(main([str(argument) for argument in arguments]), *capfd.readouterr())
+        return made.Ran(main([str(argument) for argument in arguments]), *capfd.readouterr())
 
     return run
 
@@ -65,3 +61,12 @@ def real_photos(tmp_path_factory):
     folder = tmp_path_factory.mktemp("real")
     subprocess.run([unpack, folder], check=True, capture_output=True)
     return folder
+
+
+@pytest.fixture
+def server(tmp_path):
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
+    with http.server.HTTPServer(("127.0.0.1", 0), handler) as httpd:
+        threading.Thread(target=httpd.serve_forever, args=(0.01,)).start()
+        yield f"http://127.0.0.1:{httpd.server_port}"
+        httpd.shutdown()

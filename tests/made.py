@@ -2,6 +2,7 @@
 
 import warnings
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pytest
@@ -19,6 +20,12 @@ TINTS = {
 LABELS = list(TINTS)
 MEAN, STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 DESCRIPTION = "--mean", "0.485,0.456,0.406", "--std", "0.229,0.224,0.225"
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
 
 
 def card(labels=LABELS, size=32, **settings):
@@ -42,7 +49,8 @@ def oriented(image, orientation, path):
     turn = (*turns, "TRANSVERSE", "ROTATE_270")[orientation - 1]
     exif = Image.Exif()
     exif[0x0112] = orientation
-    (image.transpose(Image.Transpose[turn]) if turn else image).save(path, exif=exif, quality=95)
+    turned = image.transpose(Image.Transpose[turn]) if turn else image
+    turned.save(path, exif=exif.tobytes(), quality=95)  # From bytes, HEIF gets its own tags too.
     return path
 
 

@@ -2,65 +2,17 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from typing import Any, Self, TypeAlias
+from typing import Any
 
 import numpy as np
 import onnx
 from numpy.lib.stride_tricks import sliding_window_view
 
 from leafbit_export.graph import Array, Grid, Op, Shape, Tensor, Window, constant
+from leafbit_export.operands import Comparison, Constant, Node, Operand, Weights, fixed
 from leafbit_export.views import AS_IS, NHWC, Builder, Unsupported, View, four_axes
-
-
-class Node(dict[str, Any]):
-    """An ONNX node's attributes."""
-
-    def __init__(self, proto: onnx.NodeProto, opset: int) -> None:
-        super().__init__({a.name: onnx.helper.get_attribute_value(a) for a in proto.attribute})
-        self.opset = opset
-
-
-@dataclass(frozen=True)
-class Weights:
-    """A constant that was stored as integers. To NumPy it is its real values."""
-
-    values: Array
-    scales: Array | None  # Shaped to multiply the codes. None unless they are symmetric int8.
-
-    @classmethod
-    def dequantized(cls, node: Node, codes: Array, scale: Array, zero: Array | None = None) -> Self:
-        if node.get("block_size"):
-            raise Unsupported("quantizes in blocks")
-        shape = [1] * codes.ndim
-        if scale.size > 1:
-            shape[node.get("axis", 1)] = -1
-        real: Any = np.float64 if codes.dtype == np.int32 else np.float32
-        steps = codes.astype(real) - (0 if zero is None else zero.astype(real).reshape(shape))
-        symmetric = steps.min() >= -128 and steps.max() <= 127
-        return cls(steps * scale.reshape(shape), scale.reshape(shape) if symmetric else None)
-
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
-        return np.asarray(self.values, dtype)
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """A value tested against thresholds, which only a Where can take."""
-
-    step: View
-    true_below: bool
-
-
-Constant: TypeAlias = Array | Weights
-Operand: TypeAlias = View | Constant
-
-
-def _fixed(value: Any) -> Array:
-    if isinstance(value, View | Comparison):
-        raise Unsupported("needs a constant where it is given a computed value")
-    return np.asarray(value)
 
 
 def _natural(b: Builder, x: View) -> tuple[Tensor, Shape, Callable[[Tensor], View]]:
@@ -109,17 +61,17 @@ def _with_scales(b: Builder, weights: Constant, output_axis: int) -> None:
 
 
 def conv(b: Builder, node: Node, x: View, weights: Constant, bias: Constant | None = None) -> View:
-    kernels, flat = _fixed(weights), x.index.ndim == 3
+    kernels, flat = fixed(weights), x.index.ndim == 3
     image = b.tensor(replace(x, index=x.index[:, :, None]) if flat else x)
     window = _window(node, image, kernels.shape[2:])
     kernels = (kernels[:, :, None] if flat else kernels).transpose(NHWC)
-    y = View.of(b.conv(image, kernels, 0 if bias is None else _fixed(bias), window))
+    y = View.of(b.conv(image, kernels, 0 if bias is None else fixed(bias), window))
     _with_scales(b, weights, 0)
     return replace(y, index=y.index[:, :, 0]) if flat else y
 
 
 def gemm(b: Builder, node: Node, x: View, weights: Constant, bias: Constant | None = None) -> View:
-    matrix = _fixed(weights) if node.get("transB") else _fixed(weights).T
+    matrix = fixed(weights) if node.get("transB") else fixed(weights).T
     if matrix.ndim != 2 or node.get("transA"):
         raise Unsupported("is not a linear layer")
     if x.is_whole and x.index.size == x.shape[-1]:
@@ -128,7 +80,7 @@ def gemm(b: Builder, node: Node, x: View, weights: Constant, bias: Constant | No
         matrix = matrix[:, np.argsort(x.index.ravel())]
     else:
         rows = b.tensor(x, AS_IS)
-    offsets = 0 if bias is None else node.get("beta", 1) * _fixed(bias).ravel()
+    offsets = 0 if bias is None else node.get("beta", 1) * fixed(bias).ravel()
     y = b.conv(rows, node.get("alpha", 1) * matrix[:, None, None], offsets, Window())
     if node.get("alpha", 1) == 1:
         _with_scales(b, weights, 0 if node.get("transB") else 1)
@@ -139,7 +91,7 @@ def batch_norm(b: Builder, node: Node, x: View, *parameters: Constant) -> View:
     if node.get("training_mode"):
         raise Unsupported("is in training mode; call model.eval() before exporting to ONNX")
     shape = (-1,) + (1,) * (x.index.ndim - 2)
-    weight, bias, mean, variance = (_fixed(p).astype(float).reshape(shape) for p in parameters)
+    weight, bias, mean, variance = (fixed(p).astype(float).reshape(shape) for p in parameters)
     gain = weight / np.sqrt(variance + node.get("epsilon", 1e-5))
     scaled = arithmetic("MUL", b, node, x, gain)
     return arithmetic("ADD", b, node, scaled, bias - gain * mean)
@@ -156,12 +108,12 @@ def layer_norm(b: Builder, node: Node, x: View, gain: Array, shift: Array | None
     for op in b.ops[first:]:
         op.output.keep_float = True  # Squares span too many magnitudes for eight bits.
     y = b.op("MUL", centred, inverse)
-    y = b.affine(y, _fixed(gain), 0 if shift is None else _fixed(shift))
+    y = b.affine(y, fixed(gain), 0 if shift is None else fixed(shift))
     return View.of(y, AS_IS, x.index.ndim)
 
 
 def arithmetic(kind: str, b: Builder, _: Node, *operands: Operand) -> View:
-    shapes = [x.shape if isinstance(x, View) else _fixed(x).shape for x in operands]
+    shapes = [x.shape if isinstance(x, View) else fixed(x).shape for x in operands]
     shape = np.broadcast_shapes(*shapes)
     views = [x for x in operands if isinstance(x, View)]
     main = max(views, key=lambda view: (view.index.size, view.is_whole))
@@ -169,14 +121,14 @@ def arithmetic(kind: str, b: Builder, _: Node, *operands: Operand) -> View:
     first, second = (
         b.tensor(x if x is main else _unexpanded(x), order)
         if isinstance(x, View)
-        else constant(four_axes(_fixed(x)).transpose(order))
+        else constant(four_axes(fixed(x)).transpose(order))
         for x in operands
     )
     view = partial(View.of, order=order, rank=len(shape))
     if len(views) == 1:
         flipped = first.data is not None
         tensor = second if flipped else first
-        values = _per_channel(_fixed(operands[not flipped]), order, tensor)
+        values = _per_channel(fixed(operands[not flipped]), order, tensor)
         if values is not None and kind == "ADD":
             return view(b.affine(tensor, 1, values))
         if values is not None and kind == "SUB":
@@ -200,8 +152,8 @@ def unary(kind: str, b: Builder, _: Node, x: View, **options: object) -> View:
 
 
 def clip(b: Builder, node: Node, x: View, low: Any = None, high: Any = None) -> View:
-    low = node.get("min", -math.inf) if low is None else _fixed(low).item()
-    high = node.get("max", math.inf) if high is None else _fixed(high).item()
+    low = node.get("min", -math.inf) if low is None else fixed(low).item()
+    high = node.get("max", math.inf) if high is None else fixed(high).item()
     return _pointwise(b, x, partial(b.affine, clamp=(low, high)))
 
 
@@ -218,7 +170,7 @@ def elu(b: Builder, node: Node, x: View) -> View:
 
 def prelu(b: Builder, _: Node, x: View, slope: Constant) -> View:
     tensor, order, view = _natural(b, x)
-    if (slopes := _per_channel(_fixed(slope), order, tensor)) is None:
+    if (slopes := _per_channel(fixed(slope), order, tensor)) is None:
         raise Unsupported("has more slopes than channels")
     return view(b.op("PRELU", tensor, constant(np.broadcast_to(slopes, (1, 1, tensor.channels)))))
 
@@ -267,7 +219,7 @@ def average_pool(b: Builder, node: Node, x: View) -> View:
 
 
 def reduce(kind: str, b: Builder, node: Node, x: View, axes: Array | None = None) -> View:
-    given = node.get("axes") if axes is None else _fixed(axes).tolist()
+    given = node.get("axes") if axes is None else fixed(axes).tolist()
     if not given:
         raise Unsupported("names no axes")
     tensor, order, view = _natural(b, x)
@@ -301,8 +253,8 @@ def pad(
     b: Builder, node: Node, x: View, pads: Any = None, fill: Any = None, axes: Any = None
 ) -> View:
     amounts = np.zeros((2, x.index.ndim), int)
-    given = node["pads"] if pads is None else _fixed(pads)
-    amounts[:, slice(None) if axes is None else _fixed(axes)] = np.reshape(given, (2, -1))
+    given = node["pads"] if pads is None else fixed(pads)
+    amounts[:, slice(None) if axes is None else fixed(axes)] = np.reshape(given, (2, -1))
     if not amounts.any():
         return x
     if node.get("mode", b"constant") != b"constant" or x.index.ndim != 4 or amounts[:, :2].any():
@@ -312,7 +264,7 @@ def pad(
         top, left = (-amounts[0, 2:]).clip(0)
         x, amounts = replace(x, index=x.index[:, :, top:height, left:width]), amounts.clip(0)
     image = b.tensor(x)
-    fill = node.get("value", 0.0) if fill is None else _fixed(fill).item()
+    fill = node.get("value", 0.0) if fill is None else fixed(fill).item()
     window = Window(padding=tuple(amounts[:, 2:].ravel().tolist()), fill=fill)
     output = b.new((1, *window.result(image.shape), image.channels))
     return View.of(b.add(Op("PAD", [image], output, window=window)))
@@ -329,7 +281,7 @@ def softmax(b: Builder, node: Node, x: View) -> View:
 
 
 def compare(true_below: bool, b: Builder, _: Node, x: Any, threshold: Any) -> Comparison:
-    threshold = _fixed(threshold)
+    threshold = fixed(threshold)
     tensor, order, view = _natural(b, x)
     if (values := _per_channel(threshold, order, tensor)) is None:
         raise Unsupported("has more thresholds than channels")
@@ -338,7 +290,7 @@ def compare(true_below: bool, b: Builder, _: Node, x: Any, threshold: Any) -> Co
 
 
 def where(b: Builder, _: Node, test: Any, *choices: Any) -> View:
-    levels = [np.unique(_fixed(choice)) for choice in choices]
+    levels = [np.unique(fixed(choice)) for choice in choices]
     if not isinstance(test, Comparison) or any(level.size > 1 for level in levels):
         raise Unsupported("does not choose between two numbers by a comparison")
     above, below = levels[::-1] if test.true_below else levels
@@ -350,8 +302,8 @@ def quantize(b: Builder, node: Node, x: View, scale: Array, zero: Array | None =
     stored = onnx.helper.tensor_dtype_to_np_dtype(
         node.get("output_dtype") or onnx.TensorProto.UINT8
     )
-    zero = np.zeros((), stored) if zero is None else _fixed(zero)
-    if _fixed(scale).size > 1 or zero.dtype not in (np.int8, np.uint8):
+    zero = np.zeros((), stored) if zero is None else fixed(zero)
+    if fixed(scale).size > 1 or zero.dtype not in (np.int8, np.uint8):
         raise Unsupported("does not round to eight bits with one scale")
     grid = Grid(scale.item(), zero.item() - (128 if zero.dtype == np.uint8 else 0))
     if x.tensor.grid == grid:
@@ -369,7 +321,7 @@ def quantize(b: Builder, node: Node, x: View, scale: Array, zero: Array | None =
 
 
 def dequantize(_: Builder, __: Node, x: View, scale: Array, zero: Array | None = None) -> View:
-    if not x.tensor.grid or _fixed(scale).ravel().tolist() != [x.tensor.grid.scale]:
+    if not x.tensor.grid or fixed(scale).ravel().tolist() != [x.tensor.grid.scale]:
         raise Unsupported("does not undo a QuantizeLinear")
     return x
 

@@ -10,7 +10,8 @@ from onnx import numpy_helper
 from leafbit.card import Card
 from leafbit.errors import LeafbitError, listed
 from leafbit_export.graph import Array, Graph, Grid, Tensor, constant
-from leafbit_export.handlers import HANDLERS, Node, Weights
+from leafbit_export.handlers import HANDLERS
+from leafbit_export.operands import Node, Weights
 from leafbit_export.views import Builder, Unsupported, View
 
 # These only move elements about, so running them on a view's index gives the new view.
@@ -56,20 +57,12 @@ def lower(model: onnx.ModelProto, card: Card) -> Graph:
     """The network from raw pixels to its output, which `source.py` has made a softmax."""
     builder = Builder()
     pixels, image = _normalized(builder, card)
-    values: dict[str, Any] = {t.name: numpy_helper.to_array(t) for t in model.graph.initializer}
-    values |= {"": None, image_input(model).name: View.of(image)}
-    opset = max(entry.version for entry in model.opset_import if entry.domain in ("", "ai.onnx"))
-    for proto in model.graph.node:
-        builder.name = _layer_name(proto)
-        try:
-            results = _lower_node(builder, proto, [values[name] for name in proto.input], opset)
-        except Unsupported as problem:
-            raise LeafbitError(
-                f"The {proto.op_type} node {builder.name} is not supported: it {problem}."
-            ) from problem
-        values.update(zip(proto.output, results, strict=False))
-
-    result = values[model.graph.output[0].name]
+    try:
+        result = _lower_nodes(builder, model, View.of(image))
+    except (AttributeError, LookupError, NotImplementedError, TypeError, ValueError) as error:
+        raise LeafbitError(
+            f"The model is malformed at {builder.name} ({error!r}). Export it to ONNX again."
+        ) from error
     if not isinstance(result, View):
         raise LeafbitError("The model's output does not depend on the photo. Export it again.")
     if result.index.size != len(card.labels):
@@ -95,6 +88,22 @@ def _normalized(builder: Builder, card: Card) -> tuple[Tensor, Tensor]:
     if not np.allclose(step / pixels.grid.scale, 1, rtol=1e-6):
         image = builder.affine(image, gain=step / pixels.grid.scale)
     return pixels, image
+
+
+def _lower_nodes(builder: Builder, model: onnx.ModelProto, image: View) -> Any:
+    values: dict[str, Any] = {t.name: numpy_helper.to_array(t) for t in model.graph.initializer}
+    values |= {"": None, image_input(model).name: image}
+    opset = max(entry.version for entry in model.opset_import if entry.domain in ("", "ai.onnx"))
+    for proto in model.graph.node:
+        builder.name = _layer_name(proto)
+        try:
+            results = _lower_node(builder, proto, [values[name] for name in proto.input], opset)
+        except Unsupported as problem:
+            raise LeafbitError(
+                f"The {proto.op_type} node {builder.name} is not supported: it {problem}."
+            ) from problem
+        values.update(zip(proto.output, results, strict=False))
+    return values[model.graph.output[0].name]
 
 
 def _lower_node(

@@ -17,6 +17,7 @@ from leafbit_export import convolutions
 from leafbit_export.graph import OPEN, Array, Interval, Op, Shape, Tensor, Window, constant
 
 NHWC, AS_IS = (0, 2, 3, 1), (0, 1, 2, 3)
+MAX_VALUES = 100_000_000  # in one activation
 
 
 class Unsupported(Exception):
@@ -61,6 +62,8 @@ class Builder:
         self._names: set[str] = set()
 
     def new(self, shape: Shape) -> Tensor:
+        if math.prod(shape) > MAX_VALUES:
+            raise Unsupported(f"gives over {MAX_VALUES // 10**6} million values, leafbit's limit")
         name = f"{self.name}:{len(self._names)}" if self.name in self._names else self.name
         self._names.add(name)
         return Tensor(name, tuple(shape))

@@ -35,5 +35,8 @@ def drafting(path: Path) -> Iterator[Path]:
         draft.mkdir(parents=True)
         yield draft / path.name
         (draft / path.name).replace(path)
+    except OSError as error:
+        error.filename = error.filename or str(path)  # A full disk's error names no file.
+        raise
     finally:
         shutil.rmtree(draft, ignore_errors=True)

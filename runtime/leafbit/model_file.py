@@ -43,6 +43,8 @@ def read_model(path: Path) -> ModelFile:
     with path.open("rb") as file:
         if file.read(8)[4:] != b"TFL3":
             raise LeafbitError(f"{path} is not a .tflite model. `leafbit export` writes one.")
+    if path.stat().st_size > 2**31:
+        raise LeafbitError(f"{path} is larger than the 2 GiB that a .tflite can be. Copy it again.")
     content = path.read_bytes()
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:

@@ -56,6 +56,8 @@ def read_photo(photo: Photo, card: Card) -> Pixels:
         raise LeafbitError(f"{photo} has more than 200 megapixels. Shrink it.") from error
     except FileNotFoundError as error:
         raise LeafbitError(f"{photo} does not exist. Check the path.") from error
+    except LeafbitError as error:
+        raise LeafbitError(f"{photo} cannot be read. {error}") from error
     except Exception as error:  # Each of Pillow's decoders fails in its own way.
         raise LeafbitError(f"{photo} cannot be read ({error}). Replace or remove it.") from error
 
@@ -89,6 +91,8 @@ def read_photos(paths: Iterable[Path], card: Card) -> Iterator[Pixels]:
 
 def _fit(image: Image.Image, card: Card) -> Pixels:
     profile = image.info.get("icc_profile")
+    if image.mode in ("I", "F"):
+        raise LeafbitError("It has 32-bit pixels, of no known range. Save it as PNG or JPEG.")
     if image.mode.startswith("I;16"):  # Pillow would clip these to 255 instead of scaling them.
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     if image.has_transparency_data:

@@ -1,4 +1,5 @@
 import io
+import shutil
 import struct
 import subprocess
 import zipfile
@@ -7,6 +8,7 @@ import pytest
 from elftools.elf.elffile import ELFFile
 
 import made
+from accidents import suffer
 from leafbit_android import code
 
 LIBC = {"calloc", "malloc", "free", "memcpy", "memset", "memcmp", "strcmp"}
@@ -83,3 +85,13 @@ def test_what_cannot_be_built_is_refused(leafbit, run, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", "")
     made.refused(leafbit("apk", model, *out), "apt-get install aapt apksigner")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_kill_or_a_full_disk_leaves_the_earlier_app(leafbit, apk, tmp_path):
+    shutil.copy(apk, out := tmp_path / "app.apk")
+    command = "apk", "leaf-field", "--out", out
+    for _ in suffer(1, *command):
+        assert out.read_bytes() == apk.read_bytes()
+    assert leafbit(*command).status == 0
+    assert certificate(out) == certificate(apk)
+    assert apk.stat().st_size < out.stat().st_size <= 20e6

@@ -1,9 +1,6 @@
-import functools
-import http.server
 import json
 import random
 import shutil
-import threading
 import zipfile
 
 import pytest
@@ -136,15 +133,6 @@ def test_an_archive_that_expands_too_far_is_refused_unopened(tmp_path):
     with pytest.raises(LeafbitError, match="limit"):
         unpack(tmp_path / "a.zip", tmp_path / "out")
     assert not (tmp_path / "out").exists()
-
-
-@pytest.fixture
-def server(tmp_path):
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
-    with http.server.HTTPServer(("127.0.0.1", 0), handler) as httpd:
-        threading.Thread(target=httpd.serve_forever, args=(0.01,)).start()
-        yield f"http://127.0.0.1:{httpd.server_port}"
-        httpd.shutdown()
 
 
 def test_fetch_lays_out_both_sets(leafbit, server, tmp_path):

@@ -4,9 +4,11 @@ import lzma
 from pathlib import Path
 
 import numpy as np
+import onnx
 import pytest
 import torch
 
+import made
 from leafbit import Classifier, LeafbitError
 from leafbit_export.pipeline import export
 from leafbit_export.source import load_source
@@ -56,3 +58,18 @@ def test_a_newer_checkpoint_is_refused_with_advice(tmp_path):
     path.write_bytes(path.read_bytes().replace(b'format\\": 1', b'format\\": 9', 1))
     with pytest.raises(LeafbitError, match="Upgrade"):
         load_checkpoint(path)
+
+
+def test_a_flipped_bit_in_an_onnx_graph_gives_no_traceback(leafbit, tmp_path):
+    whole = stored("model.onnx", tmp_path).read_bytes()
+    nodes = sum(node.ByteSize() for node in onnx.load_from_string(whole).graph.node)
+    chance, refusals = np.random.default_rng(0), 0
+    for _ in range(40):
+        damaged = bytearray(whole)
+        damaged[chance.integers(nodes)] ^= 1 << chance.integers(8)
+        (tmp_path / "model.onnx").write_bytes(damaged)
+        result = leafbit("export", tmp_path / "model.onnx", "--out", tmp_path / "out")
+        if result.status:  # A flip in a name that nothing refers to does no harm.
+            made.refused(result)
+            refusals += 1
+    assert refusals > 20

@@ -18,7 +18,7 @@ def distance(path, expected=CLEAN):
     return np.abs(read_photo(path, CARD) - expected).mean()
 
 
-@pytest.mark.parametrize("suffix", ["jpg", "png", "webp", "tiff"])
+@pytest.mark.parametrize("suffix", ["jpg", "png", "webp", "tiff", "heic", "avif"])
 @pytest.mark.parametrize("orientation", range(1, 9))
 def test_every_orientation_comes_upright(tmp_path, orientation, suffix):
     made.oriented(LEAF, orientation, tmp_path / f"leaf.{suffix}")
@@ -50,6 +50,13 @@ def test_grey_of_8_and_16_bits(tmp_path):
     for pixels in (grey, grey.astype(np.uint16) * 257):
         Image.fromarray(pixels).save(tmp_path / "grey.png")
         assert distance(tmp_path / "grey.png", expected) == 0
+
+
+@pytest.mark.parametrize("dtype", [np.int32, np.float32])
+def test_pixels_of_no_known_range_are_refused(tmp_path, dtype):
+    Image.fromarray(np.ones((8, 8), dtype)).save(tmp_path / "a.tiff")
+    with pytest.raises(LeafbitError, match=r"a\.tiff.*32-bit"):
+        read_photo(tmp_path / "a.tiff", CARD)
 
 
 def test_what_is_transparent_is_white():

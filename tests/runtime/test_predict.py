@@ -11,7 +11,6 @@ from PIL import Image
 
 import made
 from leafbit import Classifier, LeafbitError
-from leafbit.atomic import write_files
 from leafbit.card import Card
 from leafbit.model_file import CHECKSUM, bundle
 from leafbit_export.pictures import grainy_leaves
@@ -130,16 +129,3 @@ def test_predict_loads_neither_torch_nor_onnx(model, leaf):
     script = "import sys, leafbit.cli; leafbit.cli.main(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script, "predict", model, leaf])
     assert not {b"torch", b"onnx", b"matplotlib"} & set(loaded.split())
-
-
-def test_a_full_disk_leaves_earlier_files_whole(tmp_path):
-    files = {tmp_path / "small": b"old", tmp_path / "large": b"old"}
-    write_files(files)
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
-    try:
-        with pytest.raises(OSError, match="too large"):
-            write_files({tmp_path / "small": b"new", tmp_path / "large": bytes(2000)})
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == files
