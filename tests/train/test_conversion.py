@@ -14,7 +14,7 @@ from leafbit_train.conversion import convert
 from leafbit_train.grids import fit_grids, set_grids
 from leafbit_train.inference import normalize
 from leafbit_train.layers import fixed
-from leafbit_train.networks import MEAN, STD
+from leafbit_train.networks import CHAPTER, MEAN, STD, build_network
 from leafbit_train.onnx_file import to_onnx
 
 CARD = Card.for_labels(list("0123456789"), height=64, width=64, mean=MEAN, std=STD)
@@ -56,3 +56,16 @@ def test_a_binarized_network_exports_without_photos(name, layers, tmp_path):
     outputs = [[Classifier(file.path).model(leaf) for leaf in LEAVES] for file in files]
     np.testing.assert_allclose(outputs[0], outputs[-1], atol=1e-6)
     np.testing.assert_allclose(outputs[0], shipped(IMAGES), atol=0.05)
+
+
+def test_every_binary_layer_of_the_chapters_network_runs_on_the_xnor_kernels(tmp_path):
+    torch.manual_seed(0)
+    network = build_network("chapter-binary", len(CARD.labels))
+    torch.nn.init.normal_(network[-1][-1].linear.weight, std=0.05)
+    shipped = fixed(made.settled(network, 64))
+    (tmp_path / "net.onnx").write_bytes(to_onnx(shipped, CARD))
+    (file,) = export(load_source(tmp_path / "net.onnx"), tmp_path / "out", ["binary"])
+    model = LiteModel(file.content)
+    ops = [op["op_name"] for op in model.interpreter._get_ops_details()]
+    assert ops.count(BINARY_OP) == len(CHAPTER) - 1
+    np.testing.assert_allclose([*map(model, LEAVES)], shipped(IMAGES), atol=0.05)

@@ -18,8 +18,9 @@ from leafbit.resources import CHECKPOINT, ONNX
 from leafbit_train.augment import STRENGTHS
 from leafbit_train.checkpoint import Checkpoint, load_checkpoint
 from leafbit_train.conversion import convert
+from leafbit_train.evening import even_out
 from leafbit_train.examples import NO_SOURCE
-from leafbit_train.networks import MEAN, STD, build_network
+from leafbit_train.networks import MEAN, NETWORKS, STD, build_network
 from leafbit_train.optimizers import OPTIMIZERS
 from leafbit_train.recipe import Recipe
 
@@ -76,6 +77,8 @@ class Job:
             network = self.parent.network()
         else:
             network = build_network(recipe.model, len(card.labels), recipe.pretrained)
+        if self.parent or (recipe.pretrained and recipe.model not in NETWORKS):
+            even_out(network, recipe.size, always=recipe.layers.startswith("binary"))
         weights = convert(network, recipe.layers, recipe.size).state_dict()
         return Checkpoint(card, recipe, [], weights, {})
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import torch
 from torch import Tensor, nn
+from torch.optim.swa_utils import update_bn
 
 from leafbit.card import Card
 from leafbit.errors import LeafbitError
@@ -16,13 +17,14 @@ from leafbit_train.declining import calibrated
 from leafbit_train.examples import NO_SOURCE, Examples, Training
 from leafbit_train.grids import fit_grids, fitted, set_grids
 from leafbit_train.inference import normalize
-from leafbit_train.layers import fixed
+from leafbit_train.layers import Sign, fixed
 from leafbit_train.optimizers import build_optimizer
 from leafbit_train.place import Place
 from leafbit_train.recipe import Recipe
 
 WARM_UP_STEPS = 100
 GRID_BATCHES = 4
+NORM_PHOTOS, NORM_BATCH = 2560, 128
 
 
 class Diverged(LeafbitError):
@@ -69,6 +71,14 @@ def epochs(
             sums += torch.stack([loss.detach() * len(batch), (logits.argmax(1) == truth).sum()])
 
         mean_loss, top1 = (torch.stack(place.gather(sums.cpu())).sum(0) / len(order)).tolist()
+        if epoch + 1 == recipe.epochs and any(isinstance(m, Sign) for m in network.modules()):
+            # Signs flip up to the last step, so the running statistics are of other weights.
+            torch.manual_seed(recipe.seed)
+            drawn = train.draw(epoch)[:NORM_PHOTOS]
+            with place.mixed_precision():
+                update_bn(
+                    map(images, drawn.tensor_split(max(1, len(drawn) // NORM_BATCH))), network
+                )
         logits = _validate(network, val, card, place)
         if not (math.isfinite(mean_loss) and logits.isfinite().all()):
             raise Diverged(

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 from leafbit.atomic import write_files
 from leafbit.data.dataset import Dataset
@@ -64,9 +65,14 @@ def _optimizers() -> Iterator[Trial]:
 
 
 def _sensitivity() -> Iterator[Trial]:
-    for mu, lam in (0.0, 0.9), (0.9, 0.9), (0.9, 0.99), (0.9, 0.999):  # At mu 0, lam does nothing.
-        recipe = replace(PAPER, model="densenet121", mu=mu, lam=lam)
-        yield Trial("densenet121", f"mu {mu} lam {lam}", recipe)
+    settings: dict[str, dict[str, Any]] = {
+        "mu 0": {"optimizer": "sgd"},  # There, lam does nothing.
+        "mu 0.9 lam 0.9": {"optimizer": "nag"},
+        "mu 0.9 lam 0.99": {},
+        "mu 0.9 lam 0.999": {"lam": 0.999},
+    }
+    for name, changes in settings.items():
+        yield Trial("densenet121", name, replace(PAPER, model="densenet121", **changes))
 
 
 def _splits() -> Iterator[Trial]:
