@@ -10,7 +10,7 @@ import numpy as np
 import typer
 from PIL import Image
 
-from benchmarks.timing import heading, interleaved, row
+from benchmarks.timing import cost, heading, interleaved, row
 from leafbit import Classifier
 from leafbit.machine import cpu_name
 from leafbit.resources import locate_tflite
@@ -62,6 +62,15 @@ def main(photo: Path) -> None:
     times = interleaved({name: partial(run, command) for name, command in commands.items()})
     for name in ("predict", "--help"):
         row(f"`leafbit {name}`, from a cold start", times[name], times["bare"])
+
+    print()
+    heading("Photos in a folder", "Seconds", "Peak MB")
+    for count in (100, 10_000):
+        with tempfile.TemporaryDirectory() as folder:
+            for number in range(count):
+                Path(folder, f"{number}{photo.suffix}").symlink_to(photo.resolve())
+            seconds, peak = cost([program, "predict", "leaf-binary", "."], Path(folder))
+        row(f"{count:,}", f"{seconds:.2f}", f"{peak:.0f}")
 
 
 if __name__ == "__main__":

@@ -1,10 +1,7 @@
 """`leafbit export` beside the other routes to int8, each from a cold start in its own process."""
 
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -12,7 +9,7 @@ from typing import Any
 import numpy as np
 import typer
 
-from benchmarks.timing import heading, interleaved, row
+from benchmarks.timing import cost, heading, interleaved, row
 from leafbit.card import Card
 from leafbit.data.dataset import Sample, find_dataset, label_indices
 from leafbit.data.splits import spread
@@ -59,8 +56,8 @@ def main(
             models = {r: LiteModel(file.read_bytes()) for r, file in files.items() if file.exists()}
         top1 = {route: _top1(model, test, card) for route, model in models.items()}
         times = interleaved({route: m.interpreter.invoke for route, m in models.items()}, 1)
-        for route, cost in costs.items():
-            row(name, route, *cost, top1.get(route, "no file"), times.get(route, ""))
+        for route, cells in costs.items():
+            row(name, route, *cells, top1.get(route, "no file"), times.get(route, ""))
 
 
 def _ours(stem: Path, card: Card, data: Path) -> list[Any]:
@@ -74,15 +71,8 @@ def _ours(stem: Path, card: Card, data: Path) -> list[Any]:
 
 def _convert(command: Sequence[Any], folder: Path) -> tuple[str, str]:
     folder.mkdir()
-    began, quiet = time.perf_counter(), subprocess.DEVNULL
-    words = ["timeout", str(PATIENCE), *map(str, command)]
-    process = subprocess.Popen(words, cwd=folder, stdout=quiet, stderr=quiet)
-    usage = os.wait4(process.pid, 0)[2]
-    seconds = time.perf_counter() - began
-    return (
-        f"{seconds:.1f}" if seconds < PATIENCE else f"over {PATIENCE}",
-        f"{usage.ru_maxrss / 1000:.0f}",
-    )
+    seconds, peak = cost(["timeout", PATIENCE, *command], folder)
+    return f"{seconds:.1f}" if seconds < PATIENCE else f"over {PATIENCE}", f"{peak:.0f}"
 
 
 def _top1(model: LiteModel, samples: Sequence[Sample], card: Card) -> str:

@@ -1,5 +1,6 @@
 """Epochs on 12-megapixel JPEGs, beside a torchvision ImageFolder loop with the same network."""
 
+import cProfile
 import os
 import tempfile
 import time
@@ -15,10 +16,11 @@ from benchmarks.timing import heading, row
 from leafbit.data.dataset import Dataset, find_dataset
 from leafbit.data.splits import spread
 from leafbit.machine import cores, cpu_name
+from leafbit_train.examples import Training
 from leafbit_train.job import Job
 from leafbit_train.networks import build_network
-from leafbit_train.place import joined
-from leafbit_train.recipe import Recipe
+from leafbit_train.place import Place, joined
+from leafbit_train.recipe import Recipe, load_recipe
 from leafbit_train.training import fit
 
 PHOTOS = 64
@@ -41,6 +43,24 @@ def main(data: Path) -> None:
     print(f"{cpu_name()}, {cores()} core(s), {RECIPE.epochs} epochs of {PHOTOS} photos\n")
     heading("leafbit, s", "ImageFolder, s")
     row(f"{ours:.1f}", f"{usual:.1f}")
+    print()
+    heading("Recipe", "Loading", "Augmenting")
+    with tempfile.TemporaryDirectory() as folder, joined() as place:
+        os.environ["XDG_CACHE_HOME"] = folder
+        some = Dataset(spread(dataset.train)[: 10 * PHOTOS], spread(dataset.val)[:8])
+        for name in (None, "binary-small", "leaf-field"):
+            recipe = load_recipe(name, pretrained=False, epochs=2, lr=0.01, weights=())
+            shares = _shares(Job(some, recipe), Path(folder, str(name)), place)
+            row(name or "default", *(f"{share:.1%}" for share in shares))
+
+
+def _shares(job: Job, run: Path, place: Place) -> tuple[float, float]:
+    """Of the epochs' time: fetching batches from the cache, and then changing them."""
+    with cProfile.Profile() as profile:
+        seconds = sum(epoch.seconds for epoch in fit(job, run, place).history)
+    spent = {entry.code: entry.totaltime / seconds for entry in profile.getstats()}
+    loading = spent[Training.pixels.__code__]
+    return loading, spent[Training.augmented.__code__] - loading
 
 
 def _usual(photos: Path) -> float:

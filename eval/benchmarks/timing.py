@@ -1,8 +1,11 @@
 """Times rivals in turns, so that a change in the machine's speed falls on all alike."""
 
+import os
+import subprocess
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -28,6 +31,14 @@ def interleaved(
             rounds[name].append(_median_ms(run, seconds / ROUNDS))
     quartiles = {name: np.percentile(times[1:], [25, 50, 75]) for name, times in rounds.items()}
     return {name: Timing(q[1], (q[2] - q[0]) / q[1]) for name, q in quartiles.items()}
+
+
+def cost(command: Sequence[object], folder: Path) -> tuple[float, float]:
+    """The seconds and the peak megabytes of a command that runs in `folder`."""
+    began, quiet = time.perf_counter(), subprocess.DEVNULL
+    process = subprocess.Popen([*map(str, command)], cwd=folder, stdout=quiet, stderr=quiet)
+    usage = os.wait4(process.pid, 0)[2]
+    return time.perf_counter() - began, usage.ru_maxrss / 1000
 
 
 def row(*cells: object) -> None:
