@@ -55,7 +55,7 @@ def untie_activations(graph: Graph, groups: Iterable[list[Tensor]]) -> None:
             anchor = _scale(min(sources, key=free.__contains__))
             unit = anchor / math.ceil(SUM_STEPS * anchor / max(map(_scale, (*sources, y))))
             for x in sources:
-                settle(x, unit * math.ceil(_scale(x) / unit - 0.01))
+                settle(x, unit * max(1, math.ceil(_scale(x) / unit - 0.01)))
             settle(y, unit * (math.ceil(_scale(y) / unit) | 1))
         elif op.kind == "MUL":
             for x in sources:
