@@ -1,7 +1,7 @@
 """Times rivals in turns, so that a change in the machine's speed falls on all alike."""
 
-import os
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,6 +10,13 @@ from pathlib import Path
 import numpy as np
 
 ROUNDS = 15
+# A child's peak memory starts at its parent's, so the parent must be small.
+_WATCH = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 @dataclass(frozen=True)
@@ -35,10 +42,9 @@ def interleaved(
 
 def cost(command: Sequence[object], folder: Path) -> tuple[float, float]:
     """The seconds and the peak megabytes of a command that runs in `folder`."""
-    began, quiet = time.perf_counter(), subprocess.DEVNULL
-    process = subprocess.Popen([*map(str, command)], cwd=folder, stdout=quiet, stderr=quiet)
-    usage = os.wait4(process.pid, 0)[2]
-    return time.perf_counter() - began, usage.ru_maxrss / 1000
+    report = subprocess.check_output([sys.executable, "-c", _WATCH, *map(str, command)], cwd=folder)
+    seconds, kilobytes = map(float, report.split())
+    return seconds, kilobytes / 1000
 
 
 def row(*cells: object) -> None:

@@ -33,7 +33,7 @@ def curves(runs: Mapping[str, History]) -> bytes:
         axes.set(title=title, xlabel="Epoch")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.grid(alpha=0.3)
-    top1.legend(frameon=False)
+    figure.legend(loc="outside right center", frameon=False)
     file = io.BytesIO()
     figure.savefig(file, format="png")
     return file.getvalue()
