@@ -21,7 +21,6 @@ from leafbit_eval.models import find_models
 from leafbit_export.pipeline import export
 from leafbit_export.source import load_source
 
-# Trained this briefly, they amplify any difference in rounding.
 FAMILIES = (
     "resnet18",
     "densenet121",
@@ -30,6 +29,8 @@ FAMILIES = (
     "mobilenetv4_conv_small",
 )
 STEPS = 40
+# From gains of 1, so short a run leaves a network that any rounding flips, and export refuses it.
+FIRST_GAIN = 0.3
 
 
 @pytest.fixture(scope="module")
@@ -49,35 +50,49 @@ def bundled_files(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def family_files(tmp_path_factory, photos):
+def tinted(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tinted")
+    made.class_folders(folder / "train", 250)
+    made.class_folders(folder / "val", 100, skip=1000)
+    return find_dataset(folder)
+
+
+@pytest.fixture(scope="module")
+def family_files(tmp_path_factory, tinted):
     """Networks that are trained briefly on the tinted leaves."""
-    folder, dataset = tmp_path_factory.mktemp("families"), find_dataset(photos)
-    images = made.normalized(list(read_photos((s.path for s in dataset.train), made.card())))
-    truth = torch.tensor(label_indices(dataset.train, made.LABELS))
+    folder = tmp_path_factory.mktemp("families")
+    images = made.normalized(list(read_photos((s.path for s in tinted.train), made.card())))
+    truth = torch.tensor(label_indices(tinted.train, made.LABELS))
     for name in FAMILIES:
         torch.manual_seed(0)
         network = timm.create_model(name, num_classes=3)
+        for module in network.modules():
+            if isinstance(module, torch.nn.BatchNorm2d):
+                torch.nn.init.constant_(module.weight, FIRST_GAIN)
         optimizer = torch.optim.Adam(network.parameters())
+        schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, STEPS)
         for _ in range(STEPS):
             batch = torch.randperm(len(images))[:32]
             optimizer.zero_grad()
             torch.nn.functional.cross_entropy(network(images[batch]), truth[batch]).backward()
             optimizer.step()
-        torch.optim.swa_utils.update_bn([images], network)
+            schedule.step()
+        torch.optim.swa_utils.update_bn([images[::3]], network)
         made.onnx_file(network, folder / f"{name}.onnx")
         source = made.source(folder / f"{name}.onnx")
-        export(source, folder, ["fp32", "fp16", "int8"], dataset)
+        export(source, folder, ["fp32", "fp16", "int8"], tinted)
     return sorted(folder.glob("*.tflite"))
 
 
 def check_agreement(files, samples, target):
     rows = evaluate(find_models(files), {"test": samples}, ["litert", target])
     assert [row.error for row in rows] == [None] * 2 * len(files)
-    for ours, theirs in zip(rows[::2], rows[1::2], strict=True):
+    pairs = list(zip(rows[::2], rows[1::2], strict=True))
+    for ours, theirs in pairs:
         same = ours.probabilities.argmax(1) == theirs.probabilities.argmax(1)
         print(ours.model.name, theirs.speed.runtime, same.mean())
         assert same.mean() >= 0.99, ours.model.name
-    return rows[1::2]
+    return pairs
 
 
 @pytest.mark.parametrize("target", ["tensorflow", "tflite-runtime"])
@@ -87,14 +102,17 @@ def test_bundled_models_agree(bundled_files, samples, target):
 
 
 @pytest.mark.parametrize("target", ["tensorflow", "tflite-runtime"])
-def test_float_families_agree(family_files, photos, target):
-    dataset = find_dataset(photos)
-    check_agreement(family_files, dataset.train + dataset.val + dataset.test, target)
+def test_float_families_agree(family_files, tinted, target):
+    """Easy photos keep their answer through much noise, so their logits are compared too."""
+    for ours, theirs in check_agreement(family_files, tinted.val, target):
+        equal = np.isclose(ours.probabilities, theirs.probabilities, 1e-3, 1e-12).all(1)
+        print(ours.model.name, "equal", equal.mean())
+        assert equal.mean() >= 0.9, ours.model.name
 
 
 def test_arm64_gives_the_same_answers_and_no_times(bundled_files, samples):
     files = [path for path in bundled_files if path.name.endswith("binary.tflite")]
-    (row,) = check_agreement(files, samples[:200], "litert-arm64")
+    ((_, row),) = check_agreement(files, samples[:200], "litert-arm64")
     assert (row.speed.kernel, row.speed.p50_ms) == ("neon", None)
 
 
