@@ -19,7 +19,7 @@ def conv(x: Tensor, weights: ArrayLike, bias: ArrayLike, output: Tensor, window:
 def affine(
     x: Tensor, output: Tensor, gain: ArrayLike = 1, shift: ArrayLike = 0, clamp: Interval = OPEN
 ) -> Op:
-    op = conv(x, _column(np.broadcast_to(gain, x.channels)), shift, output, Window())
+    op = conv(x, column(np.broadcast_to(gain, x.channels)), shift, output, Window())
     op.clamp = clamp
     return op
 
@@ -61,7 +61,7 @@ def absorb_after(op: Op, gain: Array, shift: Array | float = 0.0) -> None:
     _, weights, bias = op.inputs
     bias.data = bias.values * gain + shift
     if (gain != 1).any():
-        weights.data = weights.values * _column(gain.astype(np.float32))
+        weights.data = weights.values * column(gain.astype(np.float32))
         weights.scales = None if weights.scales is None else weights.scales * np.abs(gain)
 
 
@@ -80,7 +80,7 @@ def weight_scales(op: Op) -> Array:
 
 
 def weight_codes(op: Op, scales: Array) -> Array:
-    codes: Array = np.rint(op.inputs[1].values / _column(scales))
+    codes: Array = np.rint(op.inputs[1].values / column(scales))
     return codes
 
 
@@ -95,7 +95,7 @@ def integers(op: Op) -> tuple[Tensor, Tensor]:
     return weights, bias
 
 
-def _column(values: Array) -> Array:
+def column(values: Array) -> Array:
     return values.reshape(-1, 1, 1, 1)
 
 

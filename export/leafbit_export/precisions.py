@@ -16,6 +16,7 @@ from leafbit_export.rewrites.halve_weights import halve_weights
 from leafbit_export.rewrites.mark_binary import mark_binary
 from leafbit_export.rewrites.narrow_concatenations import narrow_concatenations
 from leafbit_export.rewrites.pack_binary import pack_binary
+from leafbit_export.rewrites.pad_rows import pad_rows
 from leafbit_export.rewrites.share_grids import share_grids
 from leafbit_export.rewrites.take_uint8 import take_uint8
 from leafbit_export.rewrites.widen_patches import widen_patches
@@ -25,7 +26,15 @@ Rewrite = Callable[[Graph], None]
 
 def _finish(integer: bool) -> list[Rewrite]:
     types = partial(assign_types, integer=integer)
-    return [expand_steps, widen_patches, explicit_pads, types, take_uint8, builtin_operands]
+    return [
+        expand_steps,
+        widen_patches,
+        explicit_pads,
+        types,
+        take_uint8,
+        builtin_operands,
+        pad_rows,
+    ]
 
 
 SIMPLIFY: list[Rewrite] = [fold_backward, fold_pads, fold_forward, narrow_concatenations]

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 import numpy as np
 
 from leafbit_export.calibration import Statistics
-from leafbit_export.convolutions import respond, weight_codes, weight_scales
+from leafbit_export.convolutions import column, respond, weight_codes, weight_scales
 from leafbit_export.equalization import choose_units, rescale
 from leafbit_export.graph import Array, Graph, Grid, Interval, Op, Tensor
 from leafbit_export.rewrites.assign_types import INT8_KINDS, SAME_GRID, SIGMOID_GRID
@@ -62,7 +62,7 @@ def _round_weights(op: Op, average_input: Array) -> None:
     assert op.inputs[0].grid
     scales, multiple = untie_weights(op) if weights.scales is None else (weight_scales(op), 1)
     step = scales * np.float32(multiple)
-    rounded = weight_codes(op, step) * step.reshape(-1, 1, 1, 1)
+    rounded = weight_codes(op, step) * column(step)
     # Rounding the weights shifts each output on the average photo. The bias undoes that.
     shifted = bias.values - respond(rounded - weights.values, average_input)
     bias_step = step.astype(np.float64) * op.inputs[0].grid.scale

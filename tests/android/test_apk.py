@@ -11,7 +11,10 @@ import made
 from accidents import suffer
 from leafbit_android import code
 
-LIBC = {"calloc", "malloc", "free", "memcpy", "memset", "memcmp", "strcmp"}
+LIBC = {"calloc", "malloc", "free", "memcpy", "memset", "memcmp", "strcmp", "sched_yield"}
+LIBC |= {f"pthread_{name}" for name in ("create", "join")}
+LIBC |= {f"pthread_mutex_{name}" for name in ("init", "lock", "unlock", "destroy")}
+LIBC |= {f"pthread_cond_{name}" for name in ("init", "wait", "broadcast", "destroy")}
 
 
 def output(*command):

@@ -19,7 +19,7 @@ int main(void) {
     const char *problem;
     Layer *layer = layer_create(KERNELS, operands, &problem);
     if (!layer) return fputs(problem, stderr), 1;
-    layer_run(layer, operands);
+    layer_run(layer, operands, NULL);
     fwrite(tensors[OUTPUT].data, 1, tensors[OUTPUT].bytes, stdout);
   }
 }

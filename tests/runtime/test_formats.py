@@ -10,6 +10,7 @@ import torch
 
 import made
 from leafbit import Classifier, LeafbitError
+from leafbit.litert import LiteModel
 from leafbit_export.pipeline import export
 from leafbit_export.source import load_source
 from leafbit_train import DM
@@ -51,6 +52,12 @@ def test_a_binary_file(tmp_path):
     classifier = Classifier(stored("model-binary.tflite", tmp_path))
     assert classifier.model(PIXELS) == EXPECTED
     assert (classifier.card.crops, classifier.card.rule.confidence) == (("a", "a", None), 0.75)
+
+
+def test_a_binary_op_with_a_mix(tmp_path):
+    model = LiteModel(stored("mixed-op.tflite", tmp_path, 2).read_bytes())
+    codes = model(np.arange(-96, 96, 6, dtype=np.int8).reshape(1, 1, 32))
+    assert codes.ravel()[:8].tolist() == [-6, 5, -1, -58, 64, 1, 6, 8]
 
 
 def test_a_newer_checkpoint_is_refused_with_advice(tmp_path):

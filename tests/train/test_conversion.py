@@ -56,6 +56,9 @@ def test_a_binarized_network_exports_without_photos(name, layers, tmp_path):
     outputs = [[Classifier(file.path).model(leaf) for leaf in LEAVES] for file in files]
     np.testing.assert_allclose(outputs[0], outputs[-1], atol=1e-6)
     np.testing.assert_allclose(outputs[0], shipped(IMAGES), atol=0.05)
+    if packed and name.startswith("resnet"):  # The binary op adds every shortcut itself.
+        ops = LiteModel(files[1].content).interpreter._get_ops_details()
+        assert "ADD" not in [op["op_name"] for op in ops]
 
 
 def test_every_binary_layer_of_the_chapters_network_runs_on_the_xnor_kernels(tmp_path):

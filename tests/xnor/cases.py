@@ -35,29 +35,22 @@ def case(seed, size, channels, kernel, stride):
     images = chance.integers(-128, 128, (3, *size, inputs)).astype(np.int8)
     images[0] = 127
     shortcut = inputs == outputs and stride == (1, 1) and kernel[0] % 2
-    results = np.array(
-        [
-            binary_conv(
-                x,
-                thresholds,
-                weights,
-                bias,
-                scale,
-                x if shortcut else zero,
-                stride,
-                padding,
-                limits,
-            )
-            for x in images
-        ]
+    mix = []
+    if shortcut and size[0] != 2:
+        gains, shift = chance.integers(2**18, 2**21, 2).tolist(), int(chance.integers(19, 24))
+        mix = [*gains, int(chance.integers(-(2**25), 2**25)), shift, zero // 2, -100, 120]
+    fixed, window = (
+        (thresholds, weights, bias, scale),
+        (stride, padding, limits, *[mix] * bool(mix)),
     )
+    results = np.array([binary_conv(x, *fixed, x if shortcut else zero, *window) for x in images])
     x = Tensor("x", (1, *size, inputs), Grid(1.0))
     operands = [
         constant(thresholds, np.int16),
         constant(pack_signs(weights), np.int32),
         constant(bias, np.int32),
         constant(scale),
-        constant([1, *stride, *padding, *limits, zero], np.int32),
+        constant([1 + bool(mix), *stride, *padding, *limits, zero, *mix], np.int32),
     ]
     y = Tensor("y", (1, *results.shape[1:]), Grid(1.0))
     return Graph(x, [Op(BINARY_OP, [x, *operands, *[x] * shortcut], y)]), images, results

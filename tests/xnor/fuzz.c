@@ -23,9 +23,10 @@ int main(void) {
   for (int trial = 0; trial < 30000; trial++) {
     int h = up_to(6), w = up_to(6), in = up_to(70), out = up_to(70), k = up_to(3), s = up_to(2);
     int oh = (h + k / 2 * 2 - k) / s + 1, ow = (w + k / 2 * 2 - k) / s + 1;
-    int settings[10] = {1, s, s, k / 2, k / 2, k / 2, k / 2, -255, 255, 0};
+    int format = up_to(2), length = format == 1 ? 10 : 17;
+    int settings[] = {format, s, s, k / 2, k / 2, k / 2, k / 2, -255, 255, 0, 9, 9, 0, 4, 0, 0, 9};
     int dims[OPERANDS][5] = {{4, 1, h, w, in}, {1, in}, {4, out, k, k, (in + 31) / 32}, {1, out},
-                             {1, out}, {1, 10}, {4, 1, oh, ow, out}, {4, 1, oh, ow, out}};
+                             {1, out}, {1, length}, {4, 1, oh, ow, out}, {4, 1, oh, ow, out}};
     ElementType types[] = {INT8, INT16, INT32, INT32, FLOAT32, INT32, INT8, INT8};
     int sizes[] = {1, 2, 4, 4, 4, 4, 1, 1};
     Tensor tensors[OPERANDS];
@@ -38,7 +39,7 @@ int main(void) {
       operands[i] = i == SHORTCUT && rand() % 2 ? NULL : &tensors[i];
     }
     for (int faults = rand() % 3; faults > 0; faults--) {
-      int i = rand() % OPERANDS, axis = up_to(4), setting = rand() % 10;
+      int i = rand() % OPERANDS, axis = up_to(4), setting = rand() % length;
       switch (rand() % 7) {
         case 0: dims[i][axis] = odd(dims[i][axis] % 99); break;
         case 1: dims[i][0] = rand() % 5; break;
@@ -53,7 +54,7 @@ int main(void) {
 
     const char *problem;
     Layer *layer = layer_create(&KERNELS[count - up_to(usable)], operands, &problem);
-    if (layer) layer_run(layer, operands);
+    if (layer) layer_run(layer, operands, NULL);
     ran += !!layer, refused += !layer;
     layer_destroy(layer);
     for (int i = 0; i < OPERANDS; i++) free(tensors[i].data);

@@ -1,3 +1,7 @@
+import gc
+import os
+import sys
+
 import numpy as np
 import pytest
 from ai_edge_litert.interpreter import Interpreter, load_delegate
@@ -38,6 +42,33 @@ def test_each_kernel_equals_the_reference(cases, kernel):
     assert mismatches(delegate_path(), cases, kernel) == (0, 3 * len(SHAPES))
 
 
+@pytest.mark.parametrize("kernel", kernels())
+@pytest.mark.parametrize(
+    ("size", "channels", "stride"),
+    [((23, 17), (160, 160), 1), ((31, 29), (200, 230), 2), ((1, 2), (2000, 2000), 1)],
+)
+def test_threads_change_no_result(kernel, size, channels, stride):
+    graph, images, results = case(1, size, channels, (3, 3), (stride, stride))
+    for threads in 2, 5:
+        model = LiteModel(to_flatbuffer(graph), threads, kernel)
+        for _ in range(20):
+            assert np.array_equal([*map(model, images)], results)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="counts threads in /proc")
+def test_threads_start_with_a_model_and_end_with_it():
+    def count():
+        return len(os.listdir("/proc/self/task"))
+
+    content = to_flatbuffer(case(0, (7, 6), (7, 33), (3, 3), (1, 1))[0])
+    gc.collect()
+    before, model = count(), LiteModel(content, threads=9)
+    assert count() >= before + 8
+    del model
+    gc.collect()
+    assert count() < before + 4  # One that has just been joined may still be listed.
+
+
 @pytest.mark.parametrize(
     ("operand", "value", "problem"),
     [
@@ -45,7 +76,9 @@ def test_each_kernel_equals_the_reference(cases, kernel):
         (2, np.zeros((33, 3, 3, 2), np.int32), "do not fit"),
         (2, np.zeros((34, 3, 3, 1), np.int32), "bias"),
         (4, np.zeros(33, np.int32), "scale"),
-        (5, np.int32([2, 1, 1, 1, 1, 1, 1, 0, 9, 0]), "upgrade leafbit"),
+        (5, np.int32([3, 1, 1, 1, 1, 1, 1, 0, 9, 0]), "upgrade leafbit"),
+        (5, np.int32([2, 1, 1, 1, 1, 1, 1, 0, 9, 0]), "settings"),
+        (5, np.int32([2, 1, 1, 1, 1, 1, 1, 0, 9, 0, 1, 1, 0, 32, 0, 0, 9]), "mix"),
         (5, np.int32([1, 0, 1, 1, 1, 1, 1, 0, 9, 0]), "stride"),
         (5, np.int32([1, 1, 1, -1, 1, 1, 1, 0, 9, 0]), "padding"),
         (5, np.int32([1, 1, 1, 9, 1, 1, 1, 0, 9, 0]), "output"),

@@ -53,7 +53,15 @@ def build(output: Path, target: str, compiler: Sequence[str]) -> None:
                 )
             tile = schedule.lane_bits // 8, schedule.channels, schedule.pixels
             records.append("X({}, {}, {}, {})".format(schedule.name, *tile))
-        flags = ["-std=gnu11", "-O2", "-Wall", "-Wextra", "-fPIC", "-fvisibility=hidden"]
+        flags = [
+            "-std=gnu11",
+            "-O2",
+            "-Wall",
+            "-Wextra",
+            "-fPIC",
+            "-fvisibility=hidden",
+            "-pthread",
+        ]
         flags += [f"-DWORD={kernels.WORD}", f"-DMAX_TAPS={kernels.MAX_TAPS}"]
         flags += [f"-DSCHEDULES(X)={' '.join(records)}", "-isystem", f"{hl.install_dir()}/include"]
         flags += ["-Wl,-z,defs,-Bsymbolic"] if system != "osx" else []

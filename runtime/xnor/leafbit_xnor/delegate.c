@@ -32,7 +32,13 @@ static const Kernel *fastest_kernel(void) {
 }
 
 typedef struct {
+  Delegate delegate;
   const Kernel *kernel;
+  Team *team;  // As large as the first interpreter with threads asks for.
+} Shared;
+
+typedef struct {
+  Shared *shared;
   int tensors[OPERANDS];  // -1 where absent
   Layer *layer;
 } Op;
@@ -53,7 +59,7 @@ static void *op_init(Context *context, const char *options, size_t length) {
   if (node->inputs->size > OUTPUT || node->outputs->size != 1) return NULL;
   Op *op = calloc(1, sizeof *op);
   if (!op) return NULL;
-  op->kernel = params->delegate->data;
+  op->shared = params->delegate->data;
   for (int i = 0; i < OUTPUT; i++)
     op->tensors[i] = i < node->inputs->size ? node->inputs->data[i] : -1;
   op->tensors[OUTPUT] = node->outputs->data[0];
@@ -72,8 +78,9 @@ static Status op_prepare(Context *context, Node *node) {
   if (op) {
     const Tensor *operands[OPERANDS];
     find_operands(context, op, operands);
+    if (!op->shared->team) op->shared->team = team_create(context->threads);
     layer_destroy(op->layer);
-    op->layer = layer_create(op->kernel, operands, &problem);
+    op->layer = layer_create(op->shared->kernel, operands, &problem);
     if (op->layer) return OK;
   }
   context->report_error(context, "leafbit cannot run a binary convolution: %s.", problem);
@@ -87,7 +94,7 @@ static Status op_invoke(Context *context, Node *node) {
   if (!op->layer || !t[IMAGE]->data || !t[OUTPUT]->data || (t[SHORTCUT] && !t[SHORTCUT]->data) ||
       t[OUTPUT]->allocation_type == READ_ONLY)
     return FAILED;
-  layer_run(op->layer, t);
+  layer_run(op->layer, t, op->shared->team);
   return OK;
 }
 
@@ -138,10 +145,15 @@ EXPORT Delegate *tflite_plugin_create_delegate(char **keys, char **values, size_
       return NULL;
     }
   }
-  Delegate *delegate = calloc(1, sizeof *delegate);
+  Shared *shared = calloc(1, sizeof *shared);
+  if (!shared) return NULL;
   // Without the flag, the runtime prepares the graph first and stops at the unresolved op.
-  if (delegate) *delegate = (Delegate){kernel, claim_nodes, .flags = ALLOW_DYNAMIC_TENSORS};
-  return delegate;
+  *shared = (Shared){{shared, claim_nodes, .flags = ALLOW_DYNAMIC_TENSORS}, .kernel = kernel};
+  return &shared->delegate;
 }
 
-EXPORT void tflite_plugin_destroy_delegate(Delegate *delegate) { free(delegate); }
+EXPORT void tflite_plugin_destroy_delegate(Delegate *delegate) {
+  Shared *shared = delegate ? delegate->data : NULL;
+  if (shared) team_destroy(shared->team);
+  free(shared);
+}

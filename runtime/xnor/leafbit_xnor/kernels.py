@@ -90,6 +90,7 @@ def convolve(schedule: Schedule) -> Kernel:
     bias = _buffer(hl.UInt(32), 1, "bias")  # includes 255 * n; unsigned, so that it may wrap
     scale = _buffer(hl.Float(32), 1, "scale")
     shortcut = _buffer(hl.Int(8), 2, "shortcut")  # channel, pixel
+    mix = _buffer(hl.Int(32), 1, "mix")  # Empty unless the shortcut is on another grid.
     low, high = hl.Param(hl.Float(32), "low"), hl.Param(hl.Float(32), "high")
     c, p, run, tile_c, tile_p = hl.vars("c p run tile_c tile_p")
 
@@ -108,12 +109,17 @@ def convolve(schedule: Schedule) -> Kernel:
     differing[c, p] += hl.u32(counted[c, p, runs.x])
     total = hl.i32(bias[c] - 2 * 255 * differing[c, p])
     branch[c, p] = _round(hl.max(hl.min(hl.f32(total) * scale[c], high), low))
-    out[c, p] = hl.i8_sat(branch[c, p] + hl.i16(shortcut[c, p]))
+    branch_gain, shortcut_gain, offset, shift, zero, floor, ceiling = (mix[i] for i in range(7))
+    weighted = hl.i32(branch[c, p]) * branch_gain + hl.i32(shortcut[c, p]) * shortcut_gain + offset
+    mixed = hl.i8(hl.max(hl.min((weighted >> hl.u32(shift)) + zero, ceiling), floor))
+    plain = mix.dim(0).extent() == 0
+    out[c, p] = hl.select(plain, hl.i8_sat(branch[c, p] + hl.i16(shortcut[c, p])), mixed)
 
     out.tile(
         c, p, tile_c, tile_p, c, p, schedule.channels, schedule.pixels, hl.TailStrategy.GuardWithIf
     )
     out.reorder(c, p, tile_p, tile_c).vectorize(c).unroll(p)
+    out.specialize(plain)
     counted.compute_at(differing, runs.x)
     differing.compute_at(out, tile_p)
     branch.compute_at(out, tile_p)
@@ -123,7 +129,7 @@ def convolve(schedule: Schedule) -> Kernel:
         stage.bound_extent(c, schedule.channels).bound_extent(p, schedule.pixels)
     counted.update().reorder(c, p, step.x).vectorize(c).unroll(p)
     differing.update().reorder(c, p, runs.x).vectorize(c).unroll(p)
-    return _pipeline(out, bits, origins, offsets, weights, bias, scale, shortcut, low, high)
+    return _pipeline(out, bits, origins, offsets, weights, bias, scale, shortcut, mix, low, high)
 
 
 def _round(x: hl.Expr) -> hl.Expr:

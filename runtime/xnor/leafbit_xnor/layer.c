@@ -3,9 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FORMAT = 1 };
+enum { PLAIN = 1, MIXED = 2 };  // The formats.
 // These keep every index that the kernels compute within 32 bits.
 enum { MAX_EXTENT = 1 << 14, MAX_BYTES = 1 << 28 };
+// Multiply-adds. A smaller part of a layer is not worth a thread.
+enum { SMALLEST_PART = 1 << 24 };
 
 // build.py defines SCHEDULES from those of kernels.py.
 #define DECLARE(name, ...) Pack pack_##name; Convolve convolve_##name;
@@ -14,7 +16,12 @@ SCHEDULES(DECLARE)
 const Kernel KERNELS[] = {SCHEDULES(RECORD){0}};
 
 typedef struct {
+  int32_t branch_gain, shortcut_gain, offset, shift, zero_point, floor, ceiling;
+} Mix;
+
+typedef struct {
   int32_t format, stride_y, stride_x, top, left, bottom, right, low, high, zero_point;
+  Mix mix;  // Only if MIXED.
 } Settings;
 
 typedef struct {
@@ -25,8 +32,9 @@ typedef struct {
 struct Layer {
   View image, interior, bits, shortcut, out;  // The tensors' addresses are set at each run.
   const Kernel *kernel;
-  View thresholds, origins, offsets, weights, bias, scale;
-  float low, high;
+  View thresholds, origins, offsets, weights, bias, scale, mix;
+  Settings settings;
+  int64_t most_parts;
   size_t used;
   char memory[];
 };
@@ -69,12 +77,21 @@ static bool is_result(const Tensor *tensor, const Shape *s) {
   return is(tensor, INT8, 4) && !memcmp(tensor->dims->data, expected, sizeof expected);
 }
 
+// Whether its sum stays within 32 bits, and its result within 8.
+static bool is_safe(const Mix *m) {
+  return within(m->branch_gain, 0, 1 << 21) && within(m->shortcut_gain, 0, 1 << 21) &&
+         within(m->offset, -(1 << 30), 1 << 30) && within(m->shift, 0, 30) &&
+         within(m->zero_point, -128, 127) && within(m->floor, -128, m->ceiling) && m->ceiling < 128;
+}
+
 static const char *check(const Tensor *const t[], Settings *o, Shape *s) {
   REQUIRE(is_constant(t[SETTINGS], INT32, 1), "its settings are not an int32 vector");
   memcpy(&o->format, t[SETTINGS]->data, sizeof o->format);
-  REQUIRE(o->format == FORMAT, "its format is unknown; upgrade leafbit");
-  REQUIRE(is_vector(t[SETTINGS], INT32, sizeof *o / 4), "it has the wrong number of settings");
-  memcpy(o, t[SETTINGS]->data, sizeof *o);
+  REQUIRE(within(o->format, PLAIN, MIXED), "its format is unknown; upgrade leafbit");
+  size_t bytes = o->format == MIXED ? sizeof *o : offsetof(Settings, mix);
+  REQUIRE(is_vector(t[SETTINGS], INT32, bytes / 4), "it has the wrong number of settings");
+  memcpy(o, t[SETTINGS]->data, bytes);
+  REQUIRE(is_safe(&o->mix), "bad mix");
   REQUIRE(within(o->stride_y, 1, MAX_EXTENT) && within(o->stride_x, 1, MAX_EXTENT), "bad stride");
   REQUIRE(within(o->low, -255, o->high) && o->high <= 255, "bad limits");
   REQUIRE(within(o->zero_point, -128, 127), "bad zero point");
@@ -125,7 +142,7 @@ static void *take(Layer *layer, View *view, size_t bytes) {
 }
 
 Layer *layer_create(const Kernel *k, const Tensor *const t[], const char **problem) {
-  Settings o;
+  Settings o = {0};
   Shape s;
   if ((*problem = check(t, &o, &s))) return NULL;
   // Positions among the packed bits are counted in the kernel's lanes.
@@ -137,8 +154,11 @@ Layer *layer_create(const Kernel *k, const Tensor *const t[], const char **probl
   Layer *l = calloc(1, sizeof *l + bits_bytes + origins_bytes + 4 * taps + weights_bytes +
                            thresholds_bytes + (4 + 4 + 1) * outputs + 8 * 64);
   if (!l) return *problem = "memory ran out", NULL;
-  l->kernel = k, l->low = o.low, l->high = o.high;
+  l->kernel = k, l->settings = o;
+  l->most_parts = (double)pixels * taps * lane * 8 * outputs / SMALLEST_PART;
 
+  DESCRIBE(l->mix, o.format == MIXED ? sizeof o.mix / 4 : 0);
+  l->mix.buffer.host = (uint8_t *)&l->settings.mix;
   DESCRIBE(l->image, s.inputs, s.width, s.height);
   DESCRIBE(l->out, s.outputs, pixels);
   DESCRIBE(l->shortcut, s.outputs, pixels);
@@ -151,7 +171,7 @@ Layer *layer_create(const Kernel *k, const Tensor *const t[], const char **probl
   l->interior.axes[2].stride = row * lane;
   l->interior.buffer.host = bits + (o.top * row + o.left * pixel) * lane;
 
-  DESCRIBE(l->origins, pixels + k->pixels);
+  DESCRIBE(l->origins, pixels);
   int32_t *origins = take(l, &l->origins, origins_bytes);
   for (int p = 0; p < pixels; p++)
     origins[p] = p / s.out_width * o.stride_y * row + p % s.out_width * o.stride_x * pixel;
@@ -183,14 +203,41 @@ Layer *layer_create(const Kernel *k, const Tensor *const t[], const char **probl
   return l;
 }
 
-void layer_run(Layer *l, const Tensor *const t[]) {
+// One of `parts` slices of the outermost axis, which are cut at multiples of `step`.
+static Buffer *slice(View *copy, const View *view, int bytes, int step, int part, int parts) {
+  *copy = *view;
+  copy->buffer.dim = copy->axes;
+  halide_dimension_t *axis = &copy->axes[view->buffer.dimensions - 1];
+  int64_t steps = round_up(axis->extent, step) / step;
+  int64_t from = steps * part / parts * step, to = steps * (part + 1) / parts * step;
+  copy->buffer.host += from * axis->stride * bytes;
+  axis->extent = (to < axis->extent ? to : axis->extent) - from;
+  return &copy->buffer;
+}
+
+static void pack_rows(void *layer, int part, int parts) {
+  Layer *l = layer;
+  View image, interior;
+  l->kernel->pack(slice(&image, &l->image, 1, 1, part, parts), &l->thresholds.buffer,
+                  slice(&interior, &l->interior, 1, 1, part, parts));
+}
+
+static void convolve_pixels(void *layer, int part, int parts) {
+  Layer *l = layer;
+  View origins, shortcut, out;
+  int tile = l->kernel->pixels;
+  l->kernel->convolve(&l->bits.buffer, slice(&origins, &l->origins, 4, tile, part, parts),
+                      &l->offsets.buffer, &l->weights.buffer, &l->bias.buffer, &l->scale.buffer,
+                      slice(&shortcut, &l->shortcut, 1, tile, part, parts), &l->mix.buffer,
+                      l->settings.low, l->settings.high, slice(&out, &l->out, 1, tile, part, parts));
+}
+
+void layer_run(Layer *l, const Tensor *const t[], Team *team) {
   l->image.buffer.host = t[IMAGE]->data;
   l->out.buffer.host = t[OUTPUT]->data;
   if (t[SHORTCUT]) l->shortcut.buffer.host = t[SHORTCUT]->data;
-  l->kernel->pack(&l->image.buffer, &l->thresholds.buffer, &l->interior.buffer);
-  l->kernel->convolve(&l->bits.buffer, &l->origins.buffer, &l->offsets.buffer, &l->weights.buffer,
-                      &l->bias.buffer, &l->scale.buffer, &l->shortcut.buffer, l->low, l->high,
-                      &l->out.buffer);
+  team_run(team, pack_rows, l, l->most_parts);
+  team_run(team, convolve_pixels, l, l->most_parts);
 }
 
 void layer_destroy(Layer *layer) { free(layer); }

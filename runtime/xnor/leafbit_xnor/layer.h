@@ -2,12 +2,14 @@
 #pragma once
 
 #include "HalideRuntime.h"
+#include "team.h"
 #include "tflite_abi.h"
 
 typedef halide_buffer_t Buffer;
 typedef int Pack(Buffer *image, Buffer *thresholds, Buffer *bits);
 typedef int Convolve(Buffer *bits, Buffer *origins, Buffer *offsets, Buffer *weights, Buffer *bias,
-                     Buffer *scale, Buffer *shortcut, float low, float high, Buffer *out);
+                     Buffer *scale, Buffer *shortcut, Buffer *mix, float low, float high,
+                     Buffer *out);
 
 // A schedule of kernels.py, and what it compiled to.
 typedef struct {
@@ -26,5 +28,5 @@ typedef struct Layer Layer;
 
 // Returns NULL, and says why in `problem`, unless the operands make a valid convolution.
 Layer *layer_create(const Kernel *, const Tensor *const operands[], const char **problem);
-void layer_run(Layer *, const Tensor *const operands[]);
+void layer_run(Layer *, const Tensor *const operands[], Team *);
 void layer_destroy(Layer *);

@@ -1,5 +1,6 @@
 """The binary convolution in plain NumPy: what every kernel must equal, bit for bit."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ def binary_conv(
     stride: tuple[int, int],
     padding: tuple[int, int, int, int],  # top, left, bottom, right
     limits: tuple[int, int],
+    mix: Sequence[int] = (1, 1, 0, 0, 0, -128, 127),
 ) -> NDArray[np.int8]:
     top, left, bottom, right = padding
     signs = np.where(x >= thresholds, 1, -1)
@@ -24,5 +26,7 @@ def binary_conv(
     windows = sliding_window_view(signs, weights.shape[1:3], (0, 1))[:: stride[0], :: stride[1]]
     dot = np.einsum("yxcij,oijc->yxo", windows, weights.astype(np.int64))
     branch = np.rint((255 * dot + bias).astype(np.float32) * scale).clip(*limits)
-    result: NDArray[np.int8] = (branch + shortcut).clip(-128, 127).astype(np.int8)
+    branch_gain, shortcut_gain, offset, shift, zero, floor, ceiling = mix
+    total = branch.astype(int) * branch_gain + np.asarray(shortcut, int) * shortcut_gain + offset
+    result: NDArray[np.int8] = ((total >> shift) + zero).clip(floor, ceiling).astype(np.int8)
     return result

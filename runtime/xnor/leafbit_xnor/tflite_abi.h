@@ -66,10 +66,11 @@ struct Context {
   void *add_tensors;
   Status (*get_node)(Context *, int index, Node **, Registration **);
   Status (*replace_nodes)(Context *, Registration, const Ints *nodes, Delegate *);
+  int threads;
 };
 
 struct Delegate {
-  const void *data;
+  void *data;
   Status (*prepare)(Context *, Delegate *);
   void *copy_from_buffer_handle, *copy_to_buffer_handle, *free_buffer_handle;
   int64_t flags;
