@@ -2,6 +2,7 @@ from collections import Counter
 from dataclasses import replace
 
 import numpy as np
+import pytest
 import torch
 from PIL import Image
 
@@ -10,7 +11,10 @@ from leafbit.card import NOT_A_LEAF
 from leafbit.data.dataset import find_dataset
 from leafbit_train import cache
 from leafbit_train.augment import Strength, view
-from leafbit_train.examples import NO_SOURCE, Training
+from leafbit_train.checkpoint import Epoch
+from leafbit_train.examples import NO_SOURCE, Examples, Training
+from leafbit_train.inference import normalize
+from leafbit_train.loop import logit_gains
 from leafbit_train.recipe import Recipe
 
 CARD = made.card([*made.LABELS, NOT_A_LEAF])
@@ -31,6 +35,25 @@ def test_an_epoch_mixes_the_sources_by_weight(photos):
     order = examples.draw()
     assert Counter(examples.sources[order].tolist()) == {0: 48, 1: 72, NO_SOURCE: 12}
     assert max(Counter(order.tolist()).values()) == 3
+
+
+@pytest.mark.parametrize("augment", ["light", "field"])
+@pytest.mark.parametrize(("epochs", "sides"), [(1, [48]), (2, [32, 48]), (4, [32, 32, 32, 48])])
+def test_a_run_ends_at_the_models_own_size(photos, augment, epochs, sides):
+    recipe = Recipe(size=48, early_size=32, epochs=epochs, augment=augment)
+    examples = Training(find_dataset(photos).train, CARD, recipe, range(0), None)
+    for epoch, side in enumerate(sides):
+        batch = examples.augmented(examples.draw(epoch)[:2], torch.device("cpu"))
+        assert normalize(batch, CARD).shape == (2, 3, side, side)
+
+
+def test_a_source_that_lags_needs_smaller_logits(photos):
+    samples = find_dataset(photos / "train", photos / "val").train
+    examples = Examples(samples, CARD, 32, range(3))
+    assert set(logit_gains([], examples, examples).tolist()) == {1}
+    gains = logit_gains([Epoch(1, 1, [0.9, 0.5], 1)], examples, examples)
+    found = dict(zip(examples.sources.tolist(), gains.tolist(), strict=True))
+    assert found == {0: 1, 1: 2, NO_SOURCE: 1}
 
 
 def test_a_masked_leaf_gets_another_background(tmp_path):

@@ -88,13 +88,14 @@ def make_job(
     from leafbit_train.recipe import Recipe, given_settings, load_recipe
 
     require_extra("Training", "torch", "train")
-    given, dataset = given_settings(recipe, **flags), find_dataset(*data)
+    given = given_settings(recipe, **flags)
+    settings, dataset = load_recipe(None, **given), find_dataset(*data)
 
     from leafbit_train.checkpoint import load_checkpoint
     from leafbit_train.job import Job
 
     if not parent:
-        return Job(dataset, load_recipe(None, **given), masks, not_leaves)
+        return Job(dataset, settings, masks, not_leaves)
     if not (parent / CHECKPOINT).is_file():
         raise LeafbitError(f"{parent} holds no {CHECKPOINT}. Give a folder from `leafbit train`.")
     earlier = load_checkpoint(parent / CHECKPOINT)

@@ -21,8 +21,7 @@ MARGIN = 0.6
 
 def calibrated(checkpoint: Checkpoint, logits: Tensor, val: Examples) -> Checkpoint:
     """Each source counts alike, so that many easy lab photos cannot hide a few hard field ones."""
-    sources, card = val.by_source(), checkpoint.card
-    not_leaves = sources.pop(NO_SOURCE, torch.arange(0))
+    sources, not_leaves, card = val.leaves(), val.sources == NO_SOURCE, checkpoint.card
 
     def surprise(temperature: float) -> float:
         losses = nn.functional.cross_entropy(logits / temperature, val.classes, reduction="none")

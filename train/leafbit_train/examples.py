@@ -17,7 +17,7 @@ from leafbit_train.recipe import Recipe
 
 NO_SOURCE = -1  # of the pictures that show no leaf
 MASK_SIDE = 64
-CALM = 0.25  # This share of a field run comes last, on photos like those that it will be shown.
+CALM = 0.25  # This share of a run comes last, on photos like those that it will be shown.
 SMALLEST_BOX = 0.3  # A smaller one has too few pixels.
 _WHOLE = 0.0, 0.0, 1.0, 1.0
 
@@ -40,6 +40,9 @@ class Examples:
     def by_source(self) -> dict[int, Tensor]:
         return {s: (self.sources == s).nonzero()[:, 0] for s in self.sources.unique().tolist()}
 
+    def leaves(self) -> dict[int, Tensor]:
+        return {s: photos for s, photos in self.by_source().items() if s != NO_SOURCE}
+
 
 class Training(Examples):
     def __init__(
@@ -51,7 +54,8 @@ class Training(Examples):
         masks: Path | None,
     ) -> None:
         self.recipe, self.strength = recipe, STRENGTHS[recipe.augment]
-        super().__init__(samples, card, round(recipe.size * self.strength.stored), frames)
+        self.size = min(recipe.early_size or recipe.size, recipe.size)
+        super().__init__(samples, card, round(self.size * self.strength.stored), frames)
         found = _find_masks(masks, samples) if masks else {}
         self.masks = decoded(list(found.values()), card, MASK_SIDE) if found else None
         self.mask_of = torch.full_like(self.classes, -1)
@@ -62,11 +66,12 @@ class Training(Examples):
 
     def draw(self, epoch: int = 0) -> Tensor:
         """Begins an epoch, and gives its photos in order. A source of weight 2 is there twice."""
-        if self.strength.resamples and epoch >= (1 - CALM) * self.recipe.epochs:
-            self.strength, self.photos = STRENGTHS["light"], self._decoded(self.recipe.size)
+        if epoch >= int((1 - CALM) * self.recipe.epochs):
+            self.strength = STRENGTHS["light"] if self.strength.resamples else self.strength
+            self.size, self.photos = self.recipe.size, self._decoded(self.recipe.size)
         sources = self.by_source()
         weights = dict(enumerate(self.recipe.weights))
-        counts = {s: weights.get(s, 1) * len(sources[s]) for s in sources if s != NO_SOURCE}
+        counts = {s: weights.get(s, 1) * len(photos) for s, photos in self.leaves().items()}
         counts[NO_SOURCE] = self.recipe.not_leaf_share * sum(counts.values())
         parts = []
         for source, photos in sources.items():
@@ -77,7 +82,7 @@ class Training(Examples):
 
     def augmented(self, batch: Tensor, device: torch.device) -> Tensor:
         """NHWC floats in [0, 255]."""
-        strength, size = self.strength, self.recipe.size
+        strength, size = self.strength, self.size
         boxes = torch.tensor([_box(self.samples[index], strength) for index in batch.tolist()])
         window = windows(boxes, strength, size)
         photos = view(self.pixels(batch, device), window, size, strength)

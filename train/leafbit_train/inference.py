@@ -14,7 +14,8 @@ from leafbit.photos import Pixels
 def normalize(photos: Tensor, card: Card) -> Tensor:
     """NHWC pixels in [0, 255] as the network's input: NCHW, with channels last in memory."""
     # Whole rows at a time, since an innermost axis of three defeats vector instructions.
-    mean, std = (torch.tensor(v * card.width, device=photos.device) for v in (card.mean, card.std))
+    width = photos.shape[2]
+    mean, std = (torch.tensor(v * width, device=photos.device) for v in (card.mean, card.std))
     rows = torch.addcmul(-mean / std, photos.flatten(2).float(), 1 / (255 * std))
     return rows.reshape(photos.shape).permute(0, 3, 1, 2)
 

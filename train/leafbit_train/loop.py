@@ -2,8 +2,9 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import torch
 from torch import Tensor, nn
@@ -14,7 +15,7 @@ from leafbit.errors import LeafbitError
 from leafbit.progress import track
 from leafbit_train.checkpoint import Checkpoint, Epoch
 from leafbit_train.declining import calibrated
-from leafbit_train.examples import NO_SOURCE, Examples, Training
+from leafbit_train.examples import Examples, Training
 from leafbit_train.grids import fit_grids, fitted, set_grids
 from leafbit_train.inference import normalize
 from leafbit_train.layers import Sign, fixed
@@ -25,6 +26,7 @@ from leafbit_train.recipe import Recipe
 WARM_UP_STEPS = 100
 GRID_BATCHES = 4
 NORM_PHOTOS, NORM_BATCH = 2560, 128
+GAIN_BY_LAG = 2.5
 
 
 class Diverged(LeafbitError):
@@ -56,6 +58,7 @@ def epochs(
             grids = place.gather(fit_grids(network, map(images, batches[:GRID_BATCHES])))[0]
             set_grids(network, grids)
             state = replace(state, grids=grids)
+        gains = logit_gains(state.history, train, val)
         torch.manual_seed(hash((recipe.seed, epoch, place.rank)))
         for step, whole in enumerate(track(batches, f"Epoch {epoch + 1}", steps), epoch * steps):
             for group in optimizer.param_groups:
@@ -63,8 +66,10 @@ def epochs(
             batch = whole[place.rank :: place.processes]
             with place.mixed_precision():
                 inputs, truth = images(batch), train.classes[batch].to(place.device)
-                logits = student(inputs)
-                loss = _loss(logits, truth, teacher(inputs) if teacher else None, recipe)
+                gain = gains[batch].to(place.device)
+                logits = student(inputs) * gain[:, None]
+                taught = teacher(inputs) if teacher else None
+                loss = (_losses(logits, truth, taught, recipe) / gain).mean()
             optimizer.zero_grad()
             loss.backward()
             optimizer.step()
@@ -72,13 +77,9 @@ def epochs(
 
         mean_loss, top1 = (torch.stack(place.gather(sums.cpu())).sum(0) / len(order)).tolist()
         if epoch + 1 == recipe.epochs and any(isinstance(m, Sign) for m in network.modules()):
-            # Signs flip up to the last step, so the running statistics are of other weights.
             torch.manual_seed(recipe.seed)
-            drawn = train.draw(epoch)[:NORM_PHOTOS]
             with place.mixed_precision():
-                update_bn(
-                    map(images, drawn.tensor_split(max(1, len(drawn) // NORM_BATCH))), network
-                )
+                _measure_norms(network, train.draw(epoch)[:NORM_PHOTOS], images)
         logits = _validate(network, val, card, place)
         if not (math.isfinite(mean_loss) and logits.isfinite().all()):
             raise Diverged(
@@ -101,9 +102,28 @@ def schedule(step: int, steps_an_epoch: int, recipe: Recipe) -> float:
     return ramp * (1 + math.cos(math.pi * step / steps)) / 2
 
 
-def _loss(logits: Tensor, truth: Tensor, taught: Tensor | None, recipe: Recipe) -> Tensor:
-    loss = nn.functional.cross_entropy(logits, truth, label_smoothing=recipe.label_smoothing)
-    return loss if taught is None else (loss + nn.functional.cross_entropy(logits, taught)) / 2
+def logit_gains(history: list[Epoch], train: Examples, val: Examples) -> Tensor:
+    """Each photo's factor on its logits in the loss: larger as its source lags in validation.
+
+    A network learns a few hard field photos by heart, and would then be as sure outdoors as in
+    the lab. No one temperature or threshold could suit both. With a gain, small logits will do.
+    """
+    gains = torch.ones(len(train.classes))
+    for last in history[-1:]:
+        for source, top1 in zip(val.leaves(), last.val_top1, strict=True):
+            gains[train.sources == source] += GAIN_BY_LAG * (max(last.val_top1) - top1)
+    return gains
+
+
+def _losses(logits: Tensor, truth: Tensor, taught: Tensor | None, recipe: Recipe) -> Tensor:
+    surprise = partial(nn.functional.cross_entropy, logits, reduction="none")
+    losses = surprise(truth, label_smoothing=recipe.label_smoothing)
+    return losses if taught is None else (losses + surprise(taught)) / 2
+
+
+def _measure_norms(network: nn.Module, photos: Tensor, images: Callable[[Tensor], Tensor]) -> None:
+    """Signs flip up to the last step, so the running statistics are of other weights."""
+    update_bn(map(images, photos.tensor_split(max(1, len(photos) // NORM_BATCH))), network)
 
 
 @torch.no_grad()
@@ -122,5 +142,4 @@ def _validate(network: nn.Module, val: Examples, card: Card, place: Place) -> Te
 
 def _top1(logits: Tensor, val: Examples, card: Card) -> list[float]:
     right = logits.masked_fill(~torch.tensor(card.is_class), -math.inf).argmax(1) == val.classes
-    leaves = (photos for source, photos in val.by_source().items() if source != NO_SOURCE)
-    return [right[photos].double().mean().item() for photos in leaves]
+    return [right[photos].double().mean().item() for photos in val.leaves().values()]

@@ -14,6 +14,7 @@ RECIPES = Path(__file__).with_name("recipes")
 # From the first value up to the second.
 _RANGES = {
     "size": (32, 1024),
+    "early_size": (32, 1024),
     "epochs": (0, 10**6),
     "batch_size": (2, 10**6),
     "lr": (0, 10**30),
@@ -40,6 +41,7 @@ class Recipe:
     layers: str = "float"
     quantized_share: float = 0.25
     size: int = 160
+    early_size: int = 0  # 0 is `size`.
     epochs: int = 0  # 0 chooses by the number of photos.
     batch_size: int = 32
     optimizer: str = "dm"
@@ -66,7 +68,8 @@ class Recipe:
                 wanted = "list" if kind is tuple else kind.__name__
                 raise LeafbitError(f"{field.name} must be of type {wanted}, not {value!r}.")
         for name, (low, high) in _RANGES.items():
-            if not low <= (value := getattr(self, name)) <= high:
+            value = getattr(self, name)
+            if value != getattr(Recipe, name) and not low <= value <= high:
                 raise LeafbitError(f"{name} must be from {low} to {high:g}, not {value}.")
         if not all(isinstance(w, int | float) and 0 < w < math.inf for w in self.weights):
             raise LeafbitError(f"weights must be numbers above 0, not {listed(self.weights)}.")
