@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -32,10 +33,15 @@ def interleaved(
     rivals: Mapping[str, Callable[[], object]], seconds: float = 0.5
 ) -> dict[str, Timing]:
     """Gives each rival about `seconds` in all."""
-    rounds = {name: [_median_ms(run, seconds / ROUNDS)] for name, run in rivals.items()}
+    return in_turns({name: partial(median_ms, run) for name, run in rivals.items()}, seconds)
+
+
+def in_turns(timers: Mapping[str, Callable[[float], float]], seconds: float) -> dict[str, Timing]:
+    """A timer takes the seconds that it may spend, and gives milliseconds."""
+    rounds = {name: [timer(seconds / ROUNDS)] for name, timer in timers.items()}
     for _ in range(ROUNDS):
-        for name, run in rivals.items():
-            rounds[name].append(_median_ms(run, seconds / ROUNDS))
+        for name, timer in timers.items():
+            rounds[name].append(timer(seconds / ROUNDS))
     quartiles = {name: np.percentile(times[1:], [25, 50, 75]) for name, times in rounds.items()}
     return {name: Timing(q[1], (q[2] - q[0]) / q[1]) for name, q in quartiles.items()}
 
@@ -57,7 +63,7 @@ def heading(*cells: str) -> None:
     print("|---" * len(cells) + "|")
 
 
-def _median_ms(run: Callable[[], object], seconds: float) -> float:
+def median_ms(run: Callable[[], object], seconds: float) -> float:
     times: list[float] = []
     end = time.perf_counter() + seconds
     while (began := time.perf_counter()) < end or len(times) < 3:
