@@ -63,13 +63,16 @@ def pack(schedule: Schedule) -> Kernel:
     value = image[hl.min(hl.likely(channel), image.dim(0).max()), x, y]
     gathered, bits = hl.funcs("gathered bits")
     gathered[byte, x, y] = hl.cast(wide, 0)
-    flag = hl.u8(1) << hl.u8(bit.x)
-    chosen = hl.select(hl.i16(value) < thresholds[channel], flag, hl.u8(0))
+    # `value < threshold` in eight bits. No value is below the lowest threshold.
+    flag = hl.select(thresholds[channel] > -128, hl.u8(1) << hl.u8(bit.x), hl.u8(0))
+    chosen = hl.select(value <= hl.i8_sat(hl.i32(thresholds[channel]) - 1), flag, hl.u8(0))
     gathered[byte, x, y] += hl.cast(wide, hl.absd(chosen, hl.u8(0)))  # as PSADBW has it
     bits[byte, x, y] = hl.u8(gathered[byte, x, y])
 
-    bits.split(byte, word, byte, WORD // 8, hl.TailStrategy.RoundUp)
-    bits.reorder(byte, x, y, word).vectorize(byte)
+    in_pairs = bits.specialize(image.dim(0).extent() % (2 * WORD) == 0)
+    for stage, channels in (in_pairs, 2 * WORD), (bits, WORD):
+        stage.split(byte, word, byte, channels // 8, hl.TailStrategy.RoundUp)
+        stage.reorder(byte, x, word, y).vectorize(byte)
     gathered.compute_at(bits, x).store_in(hl.MemoryType.Register).vectorize(byte)
     gathered.update().atomic().reorder(bit.x, byte).vectorize(bit.x).vectorize(byte)
     return _pipeline(bits, image, thresholds)
