@@ -106,7 +106,7 @@ def demo(out: Path) -> int:
     from leafbit_export.pipeline import export
     from leafbit_export.source import load_source
 
-    files = [file for name in bundled() for file in export(load_source(name), out)]
+    files = [file for run in bundled().values() for file in export(load_source(run), out)]
     note("\n".join(map(str, files)))
     return _compare([file.path for file in files], {}, out)
 

@@ -22,8 +22,11 @@ def bundled() -> dict[str, Path]:
 
 def locate(name: str | Path) -> Path:
     """The bundled run folder called `name`, or else that path."""
-    # A folder of the user's with the same name is reached as ./name.
     path = bundled().get(name, Path(name)) if isinstance(name, str) else name
+    if (own := Path(name) / ONNX).exists() and not own.samefile(path / ONNX):
+        raise LeafbitError(
+            f"{name} is both a run here and a bundled model. Give ./{name} or {path}."
+        )
     if not path.exists():
         raise LeafbitError(
             f"{name} does not exist. Give a path or a bundled model: {', '.join(bundled())}."

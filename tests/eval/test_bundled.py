@@ -1,9 +1,11 @@
 import json
+import shutil
 
 import numpy as np
 import pytest
 from PIL import Image, ImageFilter
 
+import made
 from leafbit import Classifier
 from leafbit.data.dataset import find_dataset
 from leafbit.data.folders import find_photos
@@ -25,6 +27,13 @@ def test_the_demo_times_every_file_and_claims_no_accuracy(leafbit, tmp_path):
     assert "leaf-binary-binary.tflite" in [row["model"] for row in rows]
 
 
+def test_a_run_with_a_bundled_name_is_not_passed_over(leafbit, run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(run, "leaf-field")
+    made.refused(leafbit("export", "leaf-field", "--out", "out"), "./leaf-field")
+    assert load_source("./leaf-field").card.labels == load_source(run).card.labels
+
+
 def test_sizes():
     assert locate_tflite("leaf-binary").stat().st_size <= 300e3
     assert locate_tflite("leaf-field").stat().st_size <= 6e6
@@ -43,7 +52,7 @@ def test_leaf_binary_is_accurate_and_alike_on_every_target(real_photos, tmp_path
     *others, binary = evaluate(find_models([int8.path, "leaf-binary"]), {"test": test})
     assert [row.target for row in others] == ["litert", "pytorch", "onnxruntime"]
     assert (binary.model.kind, binary.trained_on) == ("binary", 0)
-    assert binary.accuracy.top1 >= 0.97
+    assert binary.accuracy.top1 >= 0.98
     for row in others:
         assert row.accuracy.top1 == pytest.approx(binary.accuracy.top1, abs=0.005)
         assert np.mean(row.probabilities.argmax(1) == binary.probabilities.argmax(1)) >= 0.99
