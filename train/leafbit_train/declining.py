@@ -15,8 +15,9 @@ from leafbit_train.examples import NO_SOURCE, Examples
 TEMPERATURES = np.geomspace(0.5, 4, 64).tolist()
 CONFIDENCES = [percent / 100 for percent in range(50, 100)]
 NOT_LEAVES_ANSWERED = 0.02
-# A photo is unfit below this share of what the poorest 1% of the validation photos reach.
-MARGIN = 0.6
+# A photo is unfit below these shares of what the poorest 1% of the validation photos reach.
+# Sharpness has little room: in a large input, rounding to 8 bits gives any blur half of that.
+MARGINS = 0.6, 0.6, 0.9
 
 
 def calibrated(checkpoint: Checkpoint, logits: Tensor, val: Examples) -> Checkpoint:
@@ -32,7 +33,7 @@ def calibrated(checkpoint: Checkpoint, logits: Tensor, val: Examples) -> Checkpo
     outcomes = [(confidence[p], (answer == val.classes)[p]) for p in sources.values()]
     threshold = lowest_safe(outcomes, confidence[not_leaves], checkpoint.recipe.answer_accuracy)
     measures = [looks(val.photos[i]) for photos in sources.values() for i in photos.tolist()]
-    brightness, contrast, sharpness = (MARGIN * np.quantile(measures, 0.01, 0)).round(3).tolist()
+    brightness, contrast, sharpness = (np.quantile(measures, 0.01, 0) * MARGINS).round(3).tolist()
     rule = Rule(
         threshold, min(brightness, Rule.brightness), min(contrast, Rule.contrast), sharpness
     )
