@@ -1,4 +1,4 @@
-"""Whole networks on one thread: binary beside int8, and `leafbit eval` beside LiteRT's timer."""
+"""Whole networks: binary beside int8, and `leafbit eval` beside LiteRT's timer."""
 
 import json
 import subprocess
@@ -28,9 +28,7 @@ from leafbit_train.onnx_file import to_onnx
 
 # Untrained, as weights make no difference to speed.
 OTHERS = (
-    ("mobilenetv4_conv_small", 64, "int8"),
     ("mobilenetv4_conv_small", 96, "int8"),
-    ("mobilenetv3_small_100", 96, "int8"),
     ("resnet18", 224, "int8"),
     ("resnet18", 224, "binary"),
 )
@@ -43,11 +41,18 @@ def untrained(name: str, size: int, layers: str, folder: Path) -> Exported:
     for module in network.modules():
         if isinstance(module, torch.nn.BatchNorm2d):
             module.momentum = None
+            module.weight.data.fill_(1)  # timm starts a residual branch at zero.
     network(images)
     set_grids(network, fit_grids(network, [images]))
     path = folder / f"{name}-{size}px.onnx"
     path.write_bytes(to_onnx(fixed(network), card))
     return export(load_source(path), folder, [layers])[0]
+
+
+def ready(file: Exported, threads: int, kernel: str | None) -> LiteModel:
+    model = LiteModel(file.content, threads, kernel)
+    model(grainy_leaves(1, *model.input_shape[1:3])[0])
+    return model
 
 
 def main() -> None:
@@ -59,14 +64,21 @@ def main() -> None:
         for file in files:
             for kernel in kernels()[:-1] if file.path.stem.endswith("binary") else [None]:
                 name = file.path.stem + (f", {kernel}" if kernel else "")
-                model = LiteModel(file.content, kernel=kernel)
-                model(grainy_leaves(1, *model.input_shape[1:3])[0])
-                models[name] = model, len(file.content)
-        times = interleaved({name: model.interpreter.invoke for name, (model, _) in models.items()})
-        print(f"{cpu_name()}, one thread\n")
-        heading("File", "KB", "Partitions", "ms")
-        for name, (model, size) in models.items():
-            row(name, f"{size / 1000:,.0f}", len(model.nodes()), times[name])
+                models[name] = len(file.content), [ready(file, n, kernel) for n in (1, 2)]
+        times = interleaved(
+            {
+                f"{name} {index}": model.interpreter.invoke
+                for name, (_, pair) in models.items()
+                for index, model in enumerate(pair)
+            }
+        )
+        print(f"{cpu_name()}, ms\n")
+        heading("File", "KB", "Partitions", "One thread", "Two threads", "Gain")
+        for name, (size, (model, _)) in models.items():
+            one, two = times[f"{name} 0"], times[f"{name} 1"]
+            row(
+                name, f"{size / 1000:,.0f}", len(model.nodes()), one, two, f"{one.ms / two.ms:.2f}x"
+            )
         print()
         heading("File", "leafbit eval, ms", "litert-benchmark, ms")
         for file in (file for file in ours if file.path.stem.endswith("int8")):
