@@ -47,7 +47,7 @@ SCHEDULES = {
         ),
         Schedule("baseline", (), lane_bits=8, channels=32, pixels=3),
     ),
-    "arm-64": (Schedule("neon", (), lane_bits=8, channels=64, pixels=4, gather_bits=8),),
+    "arm-64": (Schedule("neon", (), lane_bits=8, channels=64, pixels=3, gather_bits=8),),
     "arm-32": (Schedule("neon", (), lane_bits=8, channels=32, pixels=3, gather_bits=8),),
 }
 
