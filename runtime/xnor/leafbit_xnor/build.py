@@ -44,15 +44,17 @@ def build(output: Path, target: str, compiler: Sequence[str]) -> None:
         objects, records = [], []
         for schedule in kernels.SCHEDULES[architecture]:
             features = [target, "no_runtime", "no_asserts", "no_bounds_query", *schedule.features]
-            stages = {"pack": kernels.pack(schedule), "convolve": kernels.convolve(schedule)}
-            for stage, (result, arguments) in stages.items():
-                name = f"{stage}_{schedule.name}"
-                objects.append(f"{folder}/{name}.o")
-                result.compile_to_object(
-                    objects[-1], arguments, name, hl.Target("-".join(features))
-                )
-            tile = schedule.lane_bits // 8, schedule.channels, schedule.pixels
-            records.append("X({}, {}, {}, {})".format(schedule.name, *tile))
+            for stage in kernels.arrange, kernels.pack, kernels.convolve:
+                (result, arguments), name = stage(schedule), f"{stage.__name__}_{schedule.name}"
+                settings = arguments, name, hl.Target("-".join(features))
+                if schedule.nibbles and stage is kernels.convolve:
+                    result.compile_to_assembly(str(path := Path(folder, f"{name}.s")), *settings)
+                    path.write_text(path.read_text().replace(kernels.STAND_IN, kernels.LOOK_UP))
+                else:
+                    result.compile_to_object(str(path := Path(folder, f"{name}.o")), *settings)
+                objects.append(path)
+            tile = schedule.lane_bits // 8, schedule.channels, schedule.counters, schedule.pixels
+            records.append("X({}, {}, {}, {}, {})".format(schedule.name, *tile))
         flags = [
             "-std=gnu11",
             "-O2",

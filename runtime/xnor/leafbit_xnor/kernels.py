@@ -14,9 +14,19 @@ The pipelines allocate nothing and check nothing. `layer.c` owns the memory and 
 from dataclasses import dataclass
 
 import halide as hl
+import numpy as np
 
 WORD = 32  # A pixel's channels are padded to a multiple of this, in files and in memory.
 MAX_TAPS = 2**20  # words in a window
+
+# Halide has no operation for PSHUFB, which looks 16 bytes up in a table of 16. So `_look_up` writes
+# one that takes the same operands and that nothing else here uses, and `build.py` renames it.
+STAND_IN, LOOK_UP = "vpsubusb", "vpshufb"
+TABLE = 16
+# For each byte, two tables: the bits in which its low and its high nibble differ from each nibble.
+_NIBBLES = np.arange(256)[:, None, None] >> [[0], [4]] & 15
+_BITS_SET = np.array([nibble.bit_count() for nibble in range(TABLE)], np.uint8)
+_DIFFERENCES = hl.Buffer(_BITS_SET[_NIBBLES ^ np.arange(TABLE)].reshape(256, -1), "differences")
 
 Kernel = tuple[hl.Func, list[hl.ImageParam | hl.Param]]
 
@@ -26,7 +36,11 @@ class Schedule:
     """A tile of `channels` by `pixels` counters stays in vector registers.
 
     Each lane counts for one output channel, and is as wide as the CPU's vector popcount: 32 bits
-    with AVX-512, and 8 with NEON's CNT and with the nibble table that serves for AVX2.
+    with AVX-512, and 8 with NEON's CNT.
+
+    AVX2 has none, and counts by `nibbles`: a byte of activations chooses two tables, and the
+    weights' nibbles index them. That takes four instructions for 256 products, where XOR and
+    popcount take eight. A vector holds the low nibbles of 16 channels, and then their high ones.
     """
 
     name: str
@@ -35,21 +49,38 @@ class Schedule:
     channels: int
     pixels: int
     gather_bits: int = 64  # x86 sums eight bytes into 64 bits with one PSADBW.
+    nibbles: bool = False
+
+    @property
+    def counters(self) -> int:
+        """For one pixel of a tile."""
+        return self.channels * (2 if self.nibbles else 1)
 
 
+_AVX2 = "sse41", "avx", "avx2", "fma", "f16c"
 # For each Halide architecture, fastest first. A CPU that runs one runs all that follow it.
 SCHEDULES = {
     "x86-64": (
         # Halide emits VPOPCNTD only for its Zen 4 target. `delegate.c` checks what that implies.
         Schedule("avx512", ("avx512_zen4",), lane_bits=32, channels=32, pixels=6),
-        Schedule(
-            "avx2", ("sse41", "avx", "avx2", "fma", "f16c"), lane_bits=8, channels=64, pixels=3
-        ),
+        Schedule("avx2", _AVX2, lane_bits=8, channels=32, pixels=6, nibbles=True),
         Schedule("baseline", (), lane_bits=8, channels=32, pixels=3),
     ),
     "arm-64": (Schedule("neon", (), lane_bits=8, channels=64, pixels=3, gather_bits=8),),
     "arm-32": (Schedule("neon", (), lane_bits=8, channels=32, pixels=3, gather_bits=8),),
 }
+
+
+def arrange(schedule: Schedule) -> Kernel:
+    """Puts a file's weights in the order in which `convolve` reads them. It runs once, at load."""
+    stored = _buffer(hl.UInt(schedule.lane_bits), 2, "stored")  # tap, channel
+    counter, tap, tile = hl.vars("counter tap tile")
+    c = counter // (2 * TABLE) * TABLE + counter % TABLE if schedule.nibbles else counter
+    lane = stored[tap, hl.min(tile * schedule.channels + c, stored.dim(1).max())]
+    nibble = lane >> hl.u8(counter // TABLE % 2 * 4) & 15
+    weights = hl.Func("weights")
+    weights[counter, tap, tile] = nibble if schedule.nibbles else lane
+    return _pipeline(weights, stored)
 
 
 def pack(schedule: Schedule) -> Kernel:
@@ -72,7 +103,7 @@ def pack(schedule: Schedule) -> Kernel:
     in_pairs = bits.specialize(image.dim(0).extent() % (2 * WORD) == 0)
     for stage, channels in (in_pairs, 2 * WORD), (bits, WORD):
         stage.split(byte, word, byte, channels // 8, hl.TailStrategy.RoundUp)
-        stage.reorder(byte, x, word, y).vectorize(byte)
+        stage.reorder(byte, x, y, word).vectorize(byte)
     gathered.compute_at(bits, x).store_in(hl.MemoryType.Register).vectorize(byte)
     gathered.update().atomic().reorder(bit.x, byte).vectorize(bit.x).vectorize(byte)
     return _pipeline(bits, image, thresholds)
@@ -88,8 +119,8 @@ def convolve(schedule: Schedule) -> Kernel:
     lane = hl.UInt(schedule.lane_bits)
     bits = _buffer(lane, 1, "bits")
     origins, offsets = _buffer(hl.Int(32), 1, "origins"), _buffer(hl.Int(32), 1, "offsets")
-    weights = _buffer(lane, 3, "weights")  # channel in its tile, tap, tile
-    weights.dim(1).set_stride(schedule.channels)
+    weights = _buffer(lane, 3, "weights")  # counter, tap, tile
+    weights.dim(1).set_stride(schedule.counters)
     bias = _buffer(hl.UInt(32), 1, "bias")  # includes 255 * n; unsigned, so that it may wrap
     scale = _buffer(hl.Float(32), 1, "scale")
     shortcut = _buffer(hl.Int(8), 2, "shortcut")  # channel, pixel
@@ -98,20 +129,27 @@ def convolve(schedule: Schedule) -> Kernel:
     c, p, run, tile_c, tile_p = hl.vars("c p run tile_c tile_p")
 
     # A lane counts for as many taps as cannot overflow it, and only then is it widened.
-    taps, longest = offsets.dim(0).extent(), (2**schedule.lane_bits - 1) // schedule.lane_bits
+    most = 4 if schedule.nibbles else schedule.lane_bits
+    taps, longest = offsets.dim(0).extent(), (2**schedule.lane_bits - 1) // most
     runs = hl.RDom([(0, 1 if longest >= MAX_TAPS else (taps + longest - 1) // longest)])
     step = hl.RDom([(0, longest)])
     step.where((tap := run * longest + step.x) < taps)
 
     counted, differing, branch, out = hl.funcs("counted differing branch out")
     place = hl.unsafe_promise_clamped(origins[p] + offsets[tap], 0, bits.dim(0).max())
-    weight = weights[c % schedule.channels, tap, c // schedule.channels]
+    weight = weights[c % schedule.counters, tap, c // schedule.counters]
     counted[c, p, run] = hl.cast(lane, 0)
-    counted[c, p, run] += hl.popcount(bits[place] ^ weight)
     differing[c, p] = hl.u32(0)
-    differing[c, p] += hl.u32(counted[c, p, runs.x])
+    if schedule.nibbles:
+        counted[c, p, run] += _look_up(_DIFFERENCES[c % (2 * TABLE), hl.i32(bits[place])], weight)
+        first = c // TABLE * 2 * TABLE + c % TABLE
+        lows, highs = (hl.u16(counted[first + half, p, runs.x]) for half in (0, TABLE))
+        differing[c, p] += hl.u32(lows + highs)
+    else:
+        counted[c, p, run] += hl.popcount(bits[place] ^ weight)
+        differing[c, p] += hl.u32(counted[c, p, runs.x])
     total = hl.i32(bias[c] - 2 * 255 * differing[c, p])
-    branch[c, p] = _round(hl.max(hl.min(hl.f32(total) * scale[c], high), low))
+    branch[c, p] = _round(hl.f32(total) * scale[c], low, high)
     branch_gain, shortcut_gain, offset, shift, zero, floor, ceiling = (mix[i] for i in range(7))
     weighted = hl.i32(branch[c, p]) * branch_gain + hl.i32(shortcut[c, p]) * shortcut_gain + offset
     mixed = hl.i8(hl.max(hl.min((weighted >> hl.u32(shift)) + zero, ceiling), floor))
@@ -129,15 +167,27 @@ def convolve(schedule: Schedule) -> Kernel:
     for stage in (counted, differing, branch):
         # Whole tiles are computed even at the edges, from buffers that are padded for it.
         stage.store_in(hl.MemoryType.Stack).vectorize(c).unroll(p)
-        stage.bound_extent(c, schedule.channels).bound_extent(p, schedule.pixels)
-    counted.update().reorder(c, p, step.x).vectorize(c).unroll(p)
-    differing.update().reorder(c, p, runs.x).vectorize(c).unroll(p)
+        stage.bound_extent(c, schedule.counters if stage is counted else schedule.channels)
+        stage.bound_extent(p, schedule.pixels)
+    widths = (2 * TABLE, TABLE) if schedule.nibbles else (schedule.channels,) * 2
+    for stage, along, width in zip((counted, differing), (step, runs), widths, strict=True):
+        stage.update().reorder(c, p, along.x).vectorize(c, width).unroll(c).unroll(p)
     return _pipeline(out, bits, origins, offsets, weights, bias, scale, shortcut, mix, low, high)
 
 
-def _round(x: hl.Expr) -> hl.Expr:
-    """To the nearest int16, ties to even: adding 1.5 * 2^23 leaves it in the lowest bits."""
-    return hl.i16(hl.reinterpret(hl.UInt(32), hl.strict_float(x + hl.f32(1.5 * 2**23))))
+def _look_up(tables: hl.Expr, indices: hl.Expr) -> hl.Expr:
+    """In each half of a vector, `table[index]`. Until STAND_IN is renamed, it only subtracts."""
+    return hl.saturating_sub(tables, indices)
+
+
+def _round(x: hl.Expr, low: hl.Expr, high: hl.Expr) -> hl.Expr:
+    """To the nearest int16 from `low` to `high`, ties to even.
+
+    Adding 1.5 * 2^23 leaves it in the lowest bits, and positive floats sort as their bits do.
+    """
+    shift = hl.f32(1.5 * 2**23)
+    x, low, high = (hl.reinterpret(hl.Int(32), hl.strict_float(v + shift)) for v in (x, low, high))
+    return hl.i16(hl.u32(hl.max(hl.min(x, high), low)))
 
 
 def _buffer(element: hl.Type, rank: int, name: str) -> hl.ImageParam:

@@ -10,8 +10,8 @@ enum { MAX_EXTENT = 1 << 14, MAX_BYTES = 1 << 28 };
 enum { SMALLEST_PART = 1 << 24 };
 
 // build.py defines SCHEDULES from those of kernels.py.
-#define DECLARE(name, ...) Pack pack_##name; Convolve convolve_##name;
-#define RECORD(name, ...) {#name, __VA_ARGS__, pack_##name, convolve_##name},
+#define DECLARE(name, ...) Arrange arrange_##name; Pack pack_##name; Convolve convolve_##name;
+#define RECORD(name, ...) {#name, __VA_ARGS__, arrange_##name, pack_##name, convolve_##name},
 SCHEDULES(DECLARE)
 const Kernel KERNELS[] = {SCHEDULES(RECORD){0}};
 
@@ -148,9 +148,10 @@ Layer *layer_create(const Kernel *k, const Tensor *const t[], const char **probl
   // Positions among the packed bits are counted in the kernel's lanes.
   int lane = k->lane_bytes, pixel = 4 * s.words / lane, row = s.padded_width * pixel;
   int taps = s.rows * s.columns * pixel, pixels = s.out_height * s.out_width;
-  int outputs = round_up(s.outputs, k->channels);
+  int outputs = round_up(s.outputs, k->channels), tiles = outputs / k->channels;
   size_t bits_bytes = s.padded_height * row * lane, origins_bytes = 4 * (pixels + k->pixels);
-  size_t weights_bytes = (size_t)taps * outputs * lane, thresholds_bytes = 2 * s.words * WORD;
+  size_t weights_bytes = (size_t)k->counters * taps * tiles * lane;
+  size_t thresholds_bytes = 2 * s.words * WORD;
   Layer *l = calloc(1, sizeof *l + bits_bytes + origins_bytes + 4 * taps + weights_bytes +
                            thresholds_bytes + (4 + 4 + 1) * outputs + 8 * 64);
   if (!l) return *problem = "memory ran out", NULL;
@@ -185,15 +186,11 @@ Layer *layer_create(const Kernel *k, const Tensor *const t[], const char **probl
   for (int c = s.inputs; c < s.words * WORD; c++) thresholds[c] = INT16_MIN;
   memcpy(thresholds, t[THRESHOLDS]->data, 2 * s.inputs);
 
-  DESCRIBE(l->weights, k->channels, taps, outputs / k->channels);
-  uint8_t *weights = take(l, &l->weights, weights_bytes);
-  const uint8_t *stored = t[WEIGHTS]->data;
-  for (int c = 0; c < s.outputs; c++) {
-    size_t tile = c / k->channels;
-    uint8_t *next = weights + (tile * taps * k->channels + c % k->channels) * lane;
-    for (int tap = 0; tap < taps; tap++, next += k->channels * lane)
-      for (int byte = 0; byte < lane; byte++) next[byte] = *stored++;
-  }
+  View stored = {.buffer.host = t[WEIGHTS]->data};
+  DESCRIBE(stored, taps, s.outputs);
+  DESCRIBE(l->weights, k->counters, taps, tiles);
+  take(l, &l->weights, weights_bytes);
+  k->arrange(&stored.buffer, &l->weights.buffer);
 
   DESCRIBE(l->scale, outputs);
   memcpy(take(l, &l->scale, 4 * outputs), t[SCALE]->data, 4 * s.outputs);

@@ -6,6 +6,7 @@
 #include "tflite_abi.h"
 
 typedef halide_buffer_t Buffer;
+typedef int Arrange(Buffer *stored, Buffer *weights);
 typedef int Pack(Buffer *image, Buffer *thresholds, Buffer *bits);
 typedef int Convolve(Buffer *bits, Buffer *origins, Buffer *offsets, Buffer *weights, Buffer *bias,
                      Buffer *scale, Buffer *shortcut, Buffer *mix, float low, float high,
@@ -14,7 +15,8 @@ typedef int Convolve(Buffer *bits, Buffer *origins, Buffer *offsets, Buffer *wei
 // A schedule of kernels.py, and what it compiled to.
 typedef struct {
   const char *name;
-  int lane_bytes, channels, pixels;
+  int lane_bytes, channels, counters, pixels;
+  Arrange *arrange;
   Pack *pack;
   Convolve *convolve;
 } Kernel;
