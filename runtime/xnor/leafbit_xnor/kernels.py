@@ -11,13 +11,14 @@ accumulates, so the two forms give the same codes.
 The pipelines allocate nothing and check nothing. `layer.c` owns the memory and checks the shapes.
 """
 
+import operator
 from dataclasses import dataclass
 
 import halide as hl
 import numpy as np
 
 WORD = 32  # A pixel's channels are padded to a multiple of this, in files and in memory.
-MAX_TAPS = 2**20  # words in a window
+MAX_TAPS = 2**20  # bytes in a window
 
 # Halide has no operation for PSHUFB, which looks 16 bytes up in a table of 16. So `_look_up` writes
 # one that takes the same operands and that nothing else here uses, and `build.py` renames it.
@@ -63,11 +64,11 @@ SCHEDULES = {
     "x86-64": (
         # Halide emits VPOPCNTD only for its Zen 4 target. `delegate.c` checks what that implies.
         Schedule("avx512", ("avx512_zen4",), lane_bits=32, channels=32, pixels=6),
-        Schedule("avx2", _AVX2, lane_bits=8, channels=32, pixels=6, nibbles=True),
+        Schedule("avx2", _AVX2, lane_bits=8, channels=32, pixels=4, nibbles=True),
         Schedule("baseline", (), lane_bits=8, channels=32, pixels=3),
     ),
     "arm-64": (Schedule("neon", (), lane_bits=8, channels=64, pixels=3, gather_bits=8),),
-    "arm-32": (Schedule("neon", (), lane_bits=8, channels=32, pixels=3, gather_bits=8),),
+    "arm-32": (Schedule("neon", (), lane_bits=8, channels=32, pixels=2, gather_bits=8),),
 }
 
 
@@ -112,7 +113,7 @@ def pack(schedule: Schedule) -> Kernel:
 def convolve(schedule: Schedule) -> Kernel:
     """Counts differing bits, rescales, clamps and adds the shortcut.
 
-    Output pixels form one axis, and `origins` says where each one's window starts. The lanes of a
+    Output pixels form one axis, and `origins` says where each one's window starts. The words of a
     window form another, and `offsets` says where each lies in it. So tiles stay full on small
     images, the inner loop is long, and neither the stride nor the kernel's shape costs anything.
     """
@@ -128,25 +129,30 @@ def convolve(schedule: Schedule) -> Kernel:
     low, high = hl.Param(hl.Float(32), "low"), hl.Param(hl.Float(32), "high")
     c, p, run, tile_c, tile_p = hl.vars("c p run tile_c tile_p")
 
-    # A lane counts for as many taps as cannot overflow it, and only then is it widened.
-    most = 4 if schedule.nibbles else schedule.lane_bits
-    taps, longest = offsets.dim(0).extent(), (2**schedule.lane_bits - 1) // most
-    runs = hl.RDom([(0, 1 if longest >= MAX_TAPS else (taps + longest - 1) // longest)])
-    step = hl.RDom([(0, longest)])
-    step.where((tap := run * longest + step.x) < taps)
+    # A lane counts for as many words as cannot overflow it, and only then is it widened.
+    lanes, words = WORD // schedule.lane_bits, offsets.dim(0).extent()
+    longest = (2**schedule.lane_bits - 1) // (WORD // 2 if schedule.nibbles else WORD)
+    runs = hl.RDom([(0, 1 if longest >= MAX_TAPS else (words + longest - 1) // longest)])
+    step = hl.RDom([(0, lanes), (0, longest)])
+    step.where((word := run * longest + step.y) < words)
 
     counted, differing, branch, out = hl.funcs("counted differing branch out")
-    place = hl.unsafe_promise_clamped(origins[p] + offsets[tap], 0, bits.dim(0).max())
-    weight = weights[c % schedule.counters, tap, c // schedule.counters]
+    place = hl.unsafe_promise_clamped(origins[p] + offsets[word] + step.x, 0, bits.dim(0).max())
+    weight = weights[c % schedule.counters, word * lanes + step.x, c // schedule.counters]
+    if schedule.nibbles:
+        count = _look_up(_DIFFERENCES[c % (2 * TABLE), hl.i32(bits[place])], weight)
+    else:
+        count = hl.popcount(bits[place] ^ weight)
+    # Nothing saturates, but LLVM would regroup plain sums over a word's lanes, and spill.
+    add = hl.saturating_add if lanes > 1 else operator.add
     counted[c, p, run] = hl.cast(lane, 0)
+    counted[c, p, run] = add(counted[c, p, run], count)
     differing[c, p] = hl.u32(0)
     if schedule.nibbles:
-        counted[c, p, run] += _look_up(_DIFFERENCES[c % (2 * TABLE), hl.i32(bits[place])], weight)
         first = c // TABLE * 2 * TABLE + c % TABLE
         lows, highs = (hl.u16(counted[first + half, p, runs.x]) for half in (0, TABLE))
         differing[c, p] += hl.u32(lows + highs)
     else:
-        counted[c, p, run] += hl.popcount(bits[place] ^ weight)
         differing[c, p] += hl.u32(counted[c, p, runs.x])
     total = hl.i32(bias[c] - 2 * 255 * differing[c, p])
     branch[c, p] = _round(hl.f32(total) * scale[c], low, high)
@@ -169,9 +175,10 @@ def convolve(schedule: Schedule) -> Kernel:
         stage.store_in(hl.MemoryType.Stack).vectorize(c).unroll(p)
         stage.bound_extent(c, schedule.counters if stage is counted else schedule.channels)
         stage.bound_extent(p, schedule.pixels)
-    widths = (2 * TABLE, TABLE) if schedule.nibbles else (schedule.channels,) * 2
-    for stage, along, width in zip((counted, differing), (step, runs), widths, strict=True):
-        stage.update().reorder(c, p, along.x).vectorize(c, width).unroll(c).unroll(p)
+    vector, half = (2 * TABLE, TABLE) if schedule.nibbles else (schedule.channels,) * 2
+    counting = counted.update().reorder(c, p, step.x, step.y).unroll(step.x)
+    for update, width in (counting, vector), (differing.update().reorder(c, p, runs.x), half):
+        update.vectorize(c, width).unroll(c).unroll(p)
     return _pipeline(out, bits, origins, offsets, weights, bias, scale, shortcut, mix, low, high)
 
 

@@ -147,12 +147,13 @@ Layer *layer_create(const Kernel *k, const Tensor *const t[], const char **probl
   if ((*problem = check(t, &o, &s))) return NULL;
   // Positions among the packed bits are counted in the kernel's lanes.
   int lane = k->lane_bytes, pixel = 4 * s.words / lane, row = s.padded_width * pixel;
-  int taps = s.rows * s.columns * pixel, pixels = s.out_height * s.out_width;
+  int words = s.rows * s.columns * s.words, taps = 4 * words / lane;
+  int pixels = s.out_height * s.out_width;
   int outputs = round_up(s.outputs, k->channels), tiles = outputs / k->channels;
   size_t bits_bytes = s.padded_height * row * lane, origins_bytes = 4 * (pixels + k->pixels);
   size_t weights_bytes = (size_t)k->counters * taps * tiles * lane;
   size_t thresholds_bytes = 2 * s.words * WORD;
-  Layer *l = calloc(1, sizeof *l + bits_bytes + origins_bytes + 4 * taps + weights_bytes +
+  Layer *l = calloc(1, sizeof *l + bits_bytes + origins_bytes + 4 * words + weights_bytes +
                            thresholds_bytes + (4 + 4 + 1) * outputs + 8 * 64);
   if (!l) return *problem = "memory ran out", NULL;
   l->kernel = k, l->settings = o;
@@ -176,10 +177,10 @@ Layer *layer_create(const Kernel *k, const Tensor *const t[], const char **probl
   int32_t *origins = take(l, &l->origins, origins_bytes);
   for (int p = 0; p < pixels; p++)
     origins[p] = p / s.out_width * o.stride_y * row + p % s.out_width * o.stride_x * pixel;
-  DESCRIBE(l->offsets, taps);
-  int32_t *offsets = take(l, &l->offsets, 4 * taps);
-  for (int tap = 0; tap < taps; tap++)
-    offsets[tap] = tap / (s.columns * pixel) * row + tap % (s.columns * pixel);
+  DESCRIBE(l->offsets, words);
+  int32_t *offsets = take(l, &l->offsets, 4 * words);
+  for (int word = 0, across = s.columns * s.words; word < words; word++)
+    offsets[word] = word / across * row + word % across * 4 / lane;
 
   DESCRIBE(l->thresholds, s.words * WORD);
   int16_t *thresholds = take(l, &l->thresholds, thresholds_bytes);
