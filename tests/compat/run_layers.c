@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "layer.h"
+#include "operands.h"
 
 int main(void) {
   for (;;) {
@@ -17,7 +17,7 @@ int main(void) {
       operands[i] = fread(tensors[i].data, 1, tensors[i].bytes, stdin) ? &tensors[i] : NULL;
     }
     const char *problem;
-    Layer *layer = layer_create(KERNELS, operands, &problem);
+    Layer *layer = binary_layer(KERNELS, operands, &problem);
     if (!layer) return fputs(problem, stderr), 1;
     layer_run(layer, operands, NULL);
     fwrite(tensors[OUTPUT].data, 1, tensors[OUTPUT].bytes, stdout);

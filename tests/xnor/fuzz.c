@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "layer.h"
+#include "operands.h"
 
 const char *leafbit_kernel(int rank);
 
@@ -16,48 +16,75 @@ static int odd(int value) {
   return choices[rand() % 10];
 }
 
+typedef struct {
+  int dims[OPERANDS][5], settings[17], length;
+  ElementType types[OPERANDS];
+} Case;
+
+static Case binary_case(void) {
+  int h = up_to(6), w = up_to(6), in = up_to(70), out = up_to(70), k = up_to(3), s = up_to(2);
+  int oh = (h + k / 2 * 2 - k) / s + 1, ow = (w + k / 2 * 2 - k) / s + 1;
+  int format = up_to(2), length = format == 1 ? 10 : 17;
+  return (Case){{{4, 1, h, w, in}, {1, in}, {4, out, k, k, (in + 31) / 32}, {1, out}, {1, out},
+                 {1, length}, {4, 1, oh, ow, out}, {4, 1, oh, ow, out}},
+                {format, s, s, k / 2, k / 2, k / 2, k / 2, -255, 255, 0, 9, 9, 0, 4, 0, 0, 9},
+                length,
+                {INT8, INT16, INT32, INT32, FLOAT32, INT32, INT8, INT8}};
+}
+
+// The convolution's own input stands in the place of the shortcut, and its options are `settings`.
+static Case int8_case(void) {
+  int k = up_to(2), h = k + up_to(4), w = k + up_to(4), out = up_to(70), s = up_to(2);
+  int shrink = up_to(2), in = (shrink == 2 ? 32 : 4) * up_to(3);
+  return (Case){{{4, 1, shrink * h, shrink * w, in}, {1, 1}, {4, out, k, k, in}, {1, out}, {1, 1},
+                 {1, 6}, {4, 1, h, w, in}, {4, 1, (h - k) / s + 1, (w - k) / s + 1, out}},
+                {0, s, s, LINEAR, 1, 1},
+                6,
+                {shrink == 2 ? INT8 : UINT8, INT8, INT8, INT32, INT8, INT32, INT8, INT8}};
+}
+
 int main(void) {
   int usable = 0, ran = 0, refused = 0, count = 0;
   while (KERNELS[count].name) count++;
   while (leafbit_kernel(usable)) usable++;
   for (int trial = 0; trial < 30000; trial++) {
-    int h = up_to(6), w = up_to(6), in = up_to(70), out = up_to(70), k = up_to(3), s = up_to(2);
-    int oh = (h + k / 2 * 2 - k) / s + 1, ow = (w + k / 2 * 2 - k) / s + 1;
-    int format = up_to(2), length = format == 1 ? 10 : 17;
-    int settings[] = {format, s, s, k / 2, k / 2, k / 2, k / 2, -255, 255, 0, 9, 9, 0, 4, 0, 0, 9};
-    int dims[OPERANDS][5] = {{4, 1, h, w, in}, {1, in}, {4, out, k, k, (in + 31) / 32}, {1, out},
-                             {1, out}, {1, length}, {4, 1, oh, ow, out}, {4, 1, oh, ow, out}};
-    ElementType types[] = {INT8, INT16, INT32, INT32, FLOAT32, INT32, INT8, INT8};
-    int sizes[] = {1, 2, 4, 4, 4, 4, 1, 1};
+    bool int8 = INT8_KERNELS->name && usable == count && trial % 3 == 0;
+    Case c = int8 ? int8_case() : binary_case();
+    Floats *scales = calloc(1 + c.dims[BIAS][1], 4);
+    scales->size = c.dims[BIAS][1];
     Tensor tensors[OPERANDS];
     const Tensor *operands[OPERANDS];
     for (int i = 0; i < OPERANDS; i++) {
-      size_t bytes = sizes[i];
-      for (int axis = 1; axis <= dims[i][0]; axis++) bytes *= dims[i][axis];
-      tensors[i] = (Tensor){types[i], .dims = (Ints *)dims[i], .bytes = bytes,
-                            .allocation_type = READ_ONLY};
-      operands[i] = i == SHORTCUT && rand() % 2 ? NULL : &tensors[i];
+      size_t bytes = c.types[i] == INT8 || c.types[i] == UINT8 ? 1 : c.types[i] == INT16 ? 2 : 4;
+      for (int axis = 1; axis <= c.dims[i][0]; axis++) bytes *= c.dims[i][axis];
+      tensors[i] = (Tensor){c.types[i], .dims = (Ints *)c.dims[i], .bytes = bytes,
+                            .allocation_type = READ_ONLY, .quantization = {AFFINE, &scales}};
+      operands[i] = i == SHORTCUT && !int8 && rand() % 2 ? NULL : &tensors[i];
     }
     for (int faults = rand() % 3; faults > 0; faults--) {
-      int i = rand() % OPERANDS, axis = up_to(4), setting = rand() % length;
+      int i = rand() % OPERANDS, axis = up_to(4), setting = rand() % c.length;
       switch (rand() % 7) {
-        case 0: dims[i][axis] = odd(dims[i][axis] % 99); break;
-        case 1: dims[i][0] = rand() % 5; break;
+        case 0: c.dims[i][axis] = odd(c.dims[i][axis] % 99); break;
+        case 1: c.dims[i][0] = rand() % 5; break;
         case 2: tensors[i].type = rand() % 12; break;
         case 3: tensors[i].bytes /= 2; break;
         case 4: operands[i] = NULL; break;
-        default: settings[setting] = odd(settings[setting] % 99);
+        default: c.settings[setting] = odd(c.settings[setting] % 99);
       }
     }
     for (int i = 0; i < OPERANDS; i++) tensors[i].data = calloc(1, tensors[i].bytes);
-    memcpy(tensors[SETTINGS].data, settings, tensors[SETTINGS].bytes);
+    memcpy(tensors[SETTINGS].data, c.settings, tensors[SETTINGS].bytes);
 
     const char *problem;
-    Layer *layer = layer_create(&KERNELS[count - up_to(usable)], operands, &problem);
+    const Tensor *fed = operands[SHORTCUT];
+    if (int8) operands[SHORTCUT] = operands[THRESHOLDS] = NULL;
+    Layer *layer = int8 ? int8_layer((ConvParams *)c.settings, fed, operands)
+                        : binary_layer(&KERNELS[count - up_to(usable)], operands, &problem);
     if (layer) layer_run(layer, operands, NULL);
     ran += !!layer, refused += !layer;
     layer_destroy(layer);
     for (int i = 0; i < OPERANDS; i++) free(tensors[i].data);
+    free(scales);
   }
   printf("%d %d\n", ran, refused);
 }

@@ -7,13 +7,15 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import halide as hl
 
 from leafbit.errors import LeafbitError
-from leafbit_xnor import kernels
+from leafbit_xnor.kernels import pipelines
+from leafbit_xnor.schedules import INT8_SCHEDULES, MAX_TAPS, SCHEDULES, WORD, Schedule
+from leafbit_xnor.sums import LOOK_UP, STAND_IN
 
 SOURCES = Path(__file__).parent
 ZIG = sys.executable, "-m", "ziglang", "cc"  # A cross compiler that pip installs.
@@ -40,21 +42,9 @@ def build_for_arm64_linux(output: Path) -> None:
 def build(output: Path, target: str, compiler: Sequence[str]) -> None:
     """`target` is Halide's architecture and system, such as arm-64-android."""
     architecture, _, system = target.rpartition("-")
+    binary, int8 = SCHEDULES[architecture], INT8_SCHEDULES.get(architecture, ())
     with tempfile.TemporaryDirectory() as folder:
-        objects, records = [], []
-        for schedule in kernels.SCHEDULES[architecture]:
-            features = [target, "no_runtime", "no_asserts", "no_bounds_query", *schedule.features]
-            for stage in kernels.arrange, kernels.pack, kernels.convolve:
-                (result, arguments), name = stage(schedule), f"{stage.__name__}_{schedule.name}"
-                settings = arguments, name, hl.Target("-".join(features))
-                if schedule.nibbles and stage is kernels.convolve:
-                    result.compile_to_assembly(str(path := Path(folder, f"{name}.s")), *settings)
-                    path.write_text(path.read_text().replace(kernels.STAND_IN, kernels.LOOK_UP))
-                else:
-                    result.compile_to_object(str(path := Path(folder, f"{name}.o")), *settings)
-                objects.append(path)
-            tile = schedule.lane_bits // 8, schedule.channels, schedule.counters, schedule.pixels
-            records.append("X({}, {}, {}, {}, {})".format(schedule.name, *tile))
+        objects = [path for each in binary + int8 for path in _compile(each, target, Path(folder))]
         flags = [
             "-std=gnu11",
             "-O2",
@@ -64,8 +54,28 @@ def build(output: Path, target: str, compiler: Sequence[str]) -> None:
             "-fvisibility=hidden",
             "-pthread",
         ]
-        flags += [f"-DWORD={kernels.WORD}", f"-DMAX_TAPS={kernels.MAX_TAPS}"]
-        flags += [f"-DSCHEDULES(X)={' '.join(records)}", "-isystem", f"{hl.install_dir()}/include"]
+        flags += [f"-DWORD={WORD}", f"-DMAX_TAPS={MAX_TAPS}"]
+        flags += [f"-DSCHEDULES(X)={_records(binary)}", f"-DINT8_SCHEDULES(X)={_records(int8)}"]
+        flags += ["-isystem", f"{hl.install_dir()}/include"]
         flags += ["-Wl,-z,defs,-Bsymbolic"] if system != "osx" else []
         sources = sorted(map(str, SOURCES.glob("*.c")))
         subprocess.run([*compiler, *flags, *sources, *objects, "-o", output], check=True)
+
+
+def _compile(schedule: Schedule, target: str, folder: Path) -> Iterator[Path]:
+    features = [target, "no_runtime", "no_asserts", "no_bounds_query", *schedule.features]
+    for stage, (result, arguments) in pipelines(schedule).items():
+        name = f"{stage}_{schedule.name}"
+        settings = arguments, name, hl.Target("-".join(features))
+        if schedule.nibbles and stage == "convolve":
+            result.compile_to_assembly(str(path := folder / f"{name}.s"), *settings)
+            path.write_text(path.read_text().replace(STAND_IN, LOOK_UP))
+        else:
+            result.compile_to_object(str(path := folder / f"{name}.o"), *settings)
+        yield path
+
+
+def _records(schedules: Sequence[Schedule]) -> str:
+    """The start of each one's `Kernel` in `layer.h`."""
+    fields = ((s.name, s.lane_bits // 8, s.channels, s.counters, s.pixels) for s in schedules)
+    return " ".join("X({}, {}, {}, {}, {})".format(*each) for each in fields)

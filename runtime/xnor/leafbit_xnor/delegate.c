@@ -1,8 +1,9 @@
-// A TFLite external delegate that claims leafbit's binary convolutions and leaves all else alone.
+// A TFLite external delegate for leafbit's binary convolutions, and the int8 ones between them.
 #include <stdlib.h>
 #include <string.h>
 
-#include "layer.h"
+#include "chains.h"
+#include "operands.h"
 
 #define EXPORT __attribute__((visibility("default")))
 
@@ -40,29 +41,47 @@ typedef struct {
 typedef struct {
   Shared *shared;
   int tensors[OPERANDS];  // -1 where absent
+  int fed;                // The input of a chain's convolution. -1 in a binary op.
+  ConvParams conv;
   Layer *layer;
 } Op;
 
 static void find_operands(const Context *context, const Op *op, const Tensor *operands[]) {
-  for (int i = 0; i < OPERANDS; i++)
-    operands[i] = (size_t)op->tensors[i] < context->tensor_count
-                      ? &context->tensors[op->tensors[i]]
-                      : NULL;
+  for (int i = 0; i < OPERANDS; i++) operands[i] = tensor_at(context, op->tensors[i]);
+}
+
+// `nodes` is one binary convolution, or a chain.
+static bool read_op(Context *context, const Ints *nodes, Op *op) {
+  Node *first, *last;
+  Registration *unused;
+  if (context->get_node(context, nodes->data[0], &first, &unused) != OK ||
+      context->get_node(context, nodes->data[nodes->size - 1], &last, &unused) != OK ||
+      last->inputs->size > OUTPUT || last->outputs->size != 1)
+    return false;
+  const int *inputs = last->inputs->data;
+  memset(op->tensors, -1, sizeof op->tensors);
+  op->tensors[OUTPUT] = last->outputs->data[0], op->fed = -1;
+  if (nodes->size == 1) return memcpy(op->tensors, inputs, last->inputs->size * sizeof(int));
+  op->tensors[IMAGE] = first->inputs->data[0];
+  op->fed = inputs[0], op->tensors[WEIGHTS] = inputs[1], op->tensors[BIAS] = inputs[2];
+  op->conv = *(const ConvParams *)last->builtin_data;
+  return true;
+}
+
+static Layer *make_layer(const Context *context, const Op *op, const char **problem) {
+  const Tensor *operands[OPERANDS];
+  find_operands(context, op, operands);
+  if (op->fed < 0) return binary_layer(op->shared->kernel, operands, problem);
+  *problem = "it takes one image, of the file's size";
+  return int8_layer(&op->conv, tensor_at(context, op->fed), operands);
 }
 
 static void *op_init(Context *context, const char *options, size_t length) {
   (void)length;
   const DelegateParams *params = (const DelegateParams *)options;
-  Node *node;
-  Registration *registration;
-  if (context->get_node(context, params->nodes->data[0], &node, &registration) != OK) return NULL;
-  if (node->inputs->size > OUTPUT || node->outputs->size != 1) return NULL;
-  Op *op = calloc(1, sizeof *op);
-  if (!op) return NULL;
-  op->shared = params->delegate->data;
-  for (int i = 0; i < OUTPUT; i++)
-    op->tensors[i] = i < node->inputs->size ? node->inputs->data[i] : -1;
-  op->tensors[OUTPUT] = node->outputs->data[0];
+  Op read = {.shared = params->delegate->data};
+  Op *op = read_op(context, params->nodes, &read) ? malloc(sizeof *op) : NULL;
+  if (op) *op = read;
   return op;
 }
 
@@ -76,11 +95,9 @@ static Status op_prepare(Context *context, Node *node) {
   Op *op = node->user_data;
   const char *problem = "it has the wrong number of inputs or outputs";
   if (op) {
-    const Tensor *operands[OPERANDS];
-    find_operands(context, op, operands);
     if (!op->shared->team) op->shared->team = team_create(context->threads);
     layer_destroy(op->layer);
-    op->layer = layer_create(op->shared->kernel, operands, &problem);
+    op->layer = make_layer(context, op, &problem);
     if (op->layer) return OK;
   }
   context->report_error(context, "leafbit cannot run a binary convolution: %s.", problem);
@@ -104,26 +121,52 @@ static Ints *new_ints(int size) {
   return ints;
 }
 
+static bool is_binary(Context *context, int index) {
+  Node *node;
+  Registration *op;
+  return context->get_node(context, index, &node, &op) == OK && op->builtin_code == CUSTOM_OP &&
+         op->custom_name && !strcmp(op->custom_name, OP_NAME);
+}
+
+// Whether the kernel suits the chain, and nothing else reads the tensors that it would skip.
+static bool can_fuse(Context *context, const Ints *chain) {
+  Op op = {0};
+  DelegateParams *parts;
+  int count;
+  const char *problem;
+  if (!read_op(context, chain, &op) ||
+      context->preview_partitions(context, chain, &parts, &count) != OK || count != 1 ||
+      parts->outputs->size != 1)
+    return false;
+  Layer *trial = make_layer(context, &op, &problem);
+  bool suits = trial;
+  layer_destroy(trial);
+  return suits;
+}
+
 // Each convolution becomes a node of its own, so that the runtime plans the memory between them.
 static Status claim_nodes(Context *context, Delegate *delegate) {
   const Registration ours = {op_init, op_free, op_prepare, op_invoke, .custom_name = "leafbit",
                              .version = 1};
   Ints *live;
   if (context->get_execution_plan(context, &live) != OK) return FAILED;
-  Ints *plan = new_ints(live->size), *one = new_ints(1);  // Claiming a node rewrites `live`.
-  Status status = plan && one ? OK : FAILED;
+  Ints *plan = new_ints(live->size), *claim = new_ints(LONGEST_CHAIN);  // A claim rewrites `live`.
+  Status status = plan && claim ? OK : FAILED;
   if (status == OK) memcpy(plan->data, live->data, plan->size * sizeof(int));
+  bool fusing = false;  // A file with no binary op is left alone.
+  if (INT8_KERNELS->name && ((Shared *)delegate->data)->kernel == KERNELS)
+    for (int i = 0; status == OK && i < plan->size; i++)
+      fusing |= is_binary(context, plan->data[i]);
   for (int i = 0; status == OK && i < plan->size; i++) {
-    Node *node;
-    Registration *op;
-    one->data[0] = plan->data[i];
-    status = context->get_node(context, plan->data[i], &node, &op);
-    if (status == OK && op->builtin_code == CUSTOM_OP && op->custom_name &&
-        !strcmp(op->custom_name, OP_NAME))
-      status = context->replace_nodes(context, ours, one, delegate);
+    const int *next = plan->data + i;
+    bool binary = is_binary(context, *next);
+    claim->size = binary ? 1 : fusing ? chain_length(context, next, plan->size - i) : 0;
+    memcpy(claim->data, next, claim->size * sizeof(int));
+    if (binary || (claim->size && can_fuse(context, claim)))
+      status = context->replace_nodes(context, ours, claim, delegate);
   }
   free(plan);
-  free(one);
+  free(claim);
   return status;
 }
 

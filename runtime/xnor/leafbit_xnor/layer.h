@@ -1,4 +1,4 @@
-// One binary convolution: its checks, its memory and its calls into the kernels.
+// One convolution: its memory and its calls into the kernels.
 #pragma once
 
 #include "HalideRuntime.h"
@@ -12,7 +12,7 @@ typedef int Convolve(Buffer *bits, Buffer *origins, Buffer *offsets, Buffer *wei
                      Buffer *scale, Buffer *shortcut, Buffer *mix, float low, float high,
                      Buffer *out);
 
-// A schedule of kernels.py, and what it compiled to.
+// One of schedules.py, and what it compiled to.
 typedef struct {
   const char *name;
   int lane_bytes, channels, counters, pixels;
@@ -21,14 +21,38 @@ typedef struct {
   Convolve *convolve;
 } Kernel;
 
-extern const Kernel KERNELS[];  // Fastest first, up to one that has no name.
+extern const Kernel KERNELS[];       // Fastest first, up to one that has no name.
+extern const Kernel INT8_KERNELS[];  // If the first has a name, it runs where KERNELS[0] does.
 
-// The op's inputs in order, of which the shortcut may be absent, and then its output.
+// The binary op's inputs in order, of which the shortcut may be absent, and then its output.
 enum { IMAGE, THRESHOLDS, WEIGHTS, BIAS, SCALE, SETTINGS, SHORTCUT, OUTPUT, OPERANDS };
+enum { PLAIN = 1, MIXED = 2 };  // Its formats.
+
+typedef struct {
+  int32_t branch_gain, shortcut_gain, offset, shift, zero_point, floor, ceiling;
+} Mix;
+
+typedef struct {
+  int32_t format, stride_y, stride_x, top, left, bottom, right, low, high, zero_point;
+  Mix mix;  // Only if MIXED.
+} Settings;
+
+typedef struct {
+  int height, width, inputs, words, rows, columns, outputs, out_height, out_width;
+  int padded_height, padded_width;
+} Shape;
+
+// A value for each output channel, in the layer's memory. The bias starts as the operand's.
+typedef struct {
+  uint32_t *bias;
+  float *scale;
+} Gains;
 
 typedef struct Layer Layer;
 
-// Returns NULL, and says why in `problem`, unless the operands make a valid convolution.
-Layer *layer_create(const Kernel *, const Tensor *const operands[], const char **problem);
+static inline int round_up(int value, int step) { return (value + step - 1) / step * step; }
+
+// It trusts its arguments, and returns NULL if memory runs out. The caller completes `gains`.
+Layer *layer_create(const Kernel *, Shape, Settings, const Tensor *const operands[], Gains *gains);
 void layer_run(Layer *, const Tensor *const operands[], Team *);
 void layer_destroy(Layer *);

@@ -1,0 +1,53 @@
+"""How the kernels use each instruction set."""
+
+from dataclasses import dataclass
+
+WORD = 32  # A pixel's channels are padded to a multiple of this, in files and in memory.
+MAX_TAPS = 2**20  # bytes in a window
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """A tile of `channels` by `pixels` counters stays in vector registers.
+
+    Each lane counts for one output channel, and is as wide as the CPU's vector popcount: 32 bits
+    with AVX-512, and 8 with NEON's CNT.
+
+    AVX2 has none, and counts by `nibbles`: a byte of activations chooses two tables, and the
+    weights' nibbles index them. That takes four instructions for 256 products, where XOR and
+    popcount take eight. A vector holds the low nibbles of 16 channels, and then their high ones.
+
+    An `int8` schedule multiplies bytes, four to each of its 32-bit counters.
+    """
+
+    name: str
+    features: tuple[str, ...]
+    lane_bits: int
+    channels: int
+    pixels: int
+    gather_bits: int = 64  # x86 sums eight bytes into 64 bits with one PSADBW.
+    nibbles: bool = False
+    int8: bool = False
+
+    @property
+    def counters(self) -> int:
+        """For one pixel of a tile."""
+        return self.channels * (2 if self.nibbles else 1)
+
+
+_AVX2 = "sse41", "avx", "avx2", "fma", "f16c"
+# For each Halide architecture, fastest first. A CPU that runs one runs all that follow it.
+SCHEDULES = {
+    "x86-64": (
+        # Halide emits VPOPCNTD only for its Zen 4 target. `delegate.c` checks what that implies.
+        Schedule("avx512", ("avx512_zen4",), lane_bits=32, channels=32, pixels=6),
+        Schedule("avx2", _AVX2, lane_bits=8, channels=32, pixels=4, nibbles=True),
+        Schedule("baseline", (), lane_bits=8, channels=32, pixels=3),
+    ),
+    "arm-64": (Schedule("neon", (), lane_bits=8, channels=64, pixels=3, gather_bits=8),),
+    "arm-32": (Schedule("neon", (), lane_bits=8, channels=32, pixels=2, gather_bits=8),),
+}
+# Beside an architecture's fastest schedule. Elsewhere XNNPACK keeps the int8 layers.
+INT8_SCHEDULES = {
+    "x86-64": (Schedule("vnni", ("avx512_zen4",), lane_bits=8, channels=32, pixels=8, int8=True),)
+}
