@@ -4,12 +4,10 @@ import subprocess
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 import typer
 
-from benchmarks.layers import SHAPES, layer
+from benchmarks.layers import SHAPES, ready
 from benchmarks.timing import heading, in_turns, median_ms, row
-from leafbit.litert import LiteModel
 from leafbit.machine import cpu_name
 
 SCRIPT = Path(__file__).with_name("peers") / "with_larq.py"
@@ -30,8 +28,7 @@ def main(python: Path) -> None:
             return float(peer.stdout.readline())
 
         for shape in (shape for shape in SHAPES if shape[2:] == (shape[1], 3, 1)):
-            model = LiteModel(layer(shape, "binary"))
-            model(np.random.default_rng(0).integers(-128, 128, model.input_shape[1:], np.int8))
+            model = ready(shape, "binary")
             timers = partial(median_ms, model.interpreter.invoke), partial(larq_ms, *shape[:2])
             ours, theirs = in_turns(dict(zip(("ours", "Larq"), timers, strict=True)), 0.5).values()
             row("{0}x{0}, {1} to {2}".format(*shape), ours, theirs, f"{theirs.ms / ours.ms:.0f}x")

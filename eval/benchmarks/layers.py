@@ -11,7 +11,7 @@ from leafbit_export.graph import Graph, Grid, Op, Tensor, Window, constant
 from leafbit_export.precisions import PRECISIONS, rewritten
 from leafbit_export.rewrites.take_uint8 import take_uint8
 
-# Side, inputs, outputs, kernel and stride. The kernels were tuned on the first four.
+# Side, inputs, outputs, kernel and stride. The kernels were not tuned on the last five.
 SHAPES = (
     (12, 64, 64, 3, 1),
     (6, 128, 128, 3, 1),
@@ -23,6 +23,12 @@ SHAPES = (
     (29, 128, 256, 3, 2),
     (19, 96, 160, 3, 1),
     (14, 512, 128, 1, 1),
+    (28, 256, 64, 1, 1),
+    (40, 64, 128, 3, 2),
+    (10, 320, 320, 3, 1),
+    (20, 192, 96, 3, 1),
+    (9, 128, 288, 5, 1),
+    (8, 768, 384, 1, 1),
 )
 
 
@@ -39,19 +45,23 @@ def layer(shape: tuple[int, ...], precision: str) -> bytes:
     return to_flatbuffer(rewritten(Graph(x, ops), rewrites))
 
 
+def ready(shape: tuple[int, ...], precision: str, kernel: str | None = None) -> LiteModel:
+    model = LiteModel(layer(shape, precision), kernel=kernel)
+    assert model.nodes() == ["DELEGATE"]
+    model(np.random.default_rng(0).integers(-128, 128, model.input_shape[1:], np.int8))
+    return model
+
+
 def main() -> None:
     print(f"{cpu_name()}, one thread, ms\n")
     names = kernels()
     heading("Layer", "XNNPACK int8", *(column for name in names for column in (name, "Speed-up")))
     for shape in SHAPES:
-        models = {name: LiteModel(layer(shape, "binary"), kernel=name) for name in names}
-        models["int8"] = LiteModel(layer(shape, "int8"))
-        for model in models.values():
-            assert model.nodes() == ["DELEGATE"]
-            model(np.random.default_rng(0).integers(-128, 128, model.input_shape[1:], np.int8))
+        models = {name: ready(shape, "binary", name) for name in names}
+        models["int8"] = ready(shape, "int8")
         times = interleaved({name: model.interpreter.invoke for name, model in models.items()})
         ours = (
-            cell for n in names for cell in (times[n], f"{times['int8'].ms / times[n].ms:.1f}x")
+            cell for n in names for cell in (times[n], f"{times['int8'].ms / times[n].ms:.2f}x")
         )
         row("{0}x{0}, {1} to {2}, {3}x{3}, stride {4}".format(*shape), times["int8"], *ours)
 
