@@ -58,7 +58,9 @@ def pack(schedule: Schedule) -> Kernel:
     flag = hl.select(thresholds[channel] > -128, hl.u8(1) << hl.u8(bit.x), hl.u8(0))
     chosen = hl.select(value <= hl.i8_sat(hl.i32(thresholds[channel]) - 1), flag, hl.u8(0))
     gathered[byte, x, y] += hl.cast(wide, hl.absd(chosen, hl.u8(0)))  # as PSADBW has it
-    bits[byte, x, y] = hl.u8(gathered[byte, x, y])
+    packed = gathered[byte, x, y]
+    # For a look-up, the place of the byte's tables. That spares the inner loop a shift.
+    bits[byte, x, y] = hl.u16(packed) * (2 * TABLE) if schedule.nibbles else hl.u8(packed)
 
     in_pairs = bits.specialize(image.dim(0).extent() % (2 * WORD) == 0)
     for stage, channels in (in_pairs, 2 * WORD), (bits, WORD):
@@ -89,7 +91,7 @@ def convolve(schedule: Schedule) -> Kernel:
     images, the inner loop is long, and neither the stride nor the kernel's shape costs anything.
     """
     lane = hl.UInt(schedule.lane_bits)
-    bits = _buffer(lane, 1, "bits")
+    bits = _buffer(hl.UInt(schedule.lane_bits * schedule.spread), 1, "bits")
     origins, offsets = _buffer(hl.Int(32), 1, "origins"), _buffer(hl.Int(32), 1, "offsets")
     weights = _buffer(lane, 3, "weights")  # counter, tap, tile
     weights.dim(1).set_stride(schedule.counters)

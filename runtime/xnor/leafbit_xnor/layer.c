@@ -53,8 +53,9 @@ Layer *layer_create(const Kernel *k, Shape s, Settings o, const Tensor *const t[
   int words = s.rows * s.columns * s.words, taps = 4 * words / lane;
   int pixels = s.out_height * s.out_width;
   int outputs = round_up(s.outputs, k->channels), tiles = outputs / k->channels;
-  size_t bits_bytes = s.padded_height * row * lane, origins_bytes = 4 * (pixels + k->pixels);
-  size_t weights_bytes = (size_t)k->counters * taps * tiles * lane;
+  size_t bits_bytes = s.padded_height * row * lane * k->spread;
+  size_t origins_bytes = 4 * (pixels + k->pixels);
+  size_t weights_bytes = (size_t)outputs * taps * lane * k->spread;
   size_t thresholds_bytes = t[THRESHOLDS] ? 2 * s.words * WORD : 0;
   Layer *l = calloc(1, sizeof *l + bits_bytes + origins_bytes + 4 * words + weights_bytes +
                            thresholds_bytes + (4 + 4 + 1) * outputs + 8 * 64);
@@ -75,7 +76,7 @@ Layer *layer_create(const Kernel *k, Shape s, Settings o, const Tensor *const t[
   uint8_t *bits = take(l, &l->bits, bits_bytes);
   DESCRIBE(l->interior, pixel * lane, s.width, s.height);
   l->interior.axes[2].stride = row * lane;
-  l->interior.buffer.host = bits + (o.top * row + o.left * pixel) * lane;
+  l->interior.buffer.host = bits + (o.top * row + o.left * pixel) * lane * k->spread;
 
   DESCRIBE(l->origins, pixels);
   int32_t *origins = take(l, &l->origins, origins_bytes);
@@ -93,7 +94,7 @@ Layer *layer_create(const Kernel *k, Shape s, Settings o, const Tensor *const t[
 
   View stored = {.buffer.host = t[WEIGHTS]->data};
   DESCRIBE(stored, taps, s.outputs);
-  DESCRIBE(l->weights, k->counters, taps, tiles);
+  DESCRIBE(l->weights, k->channels * k->spread, taps, tiles);
   take(l, &l->weights, weights_bytes);
   k->arrange(&stored.buffer, &l->weights.buffer);
 
@@ -120,7 +121,7 @@ static void pack_rows(void *layer, int part, int parts) {
   Layer *l = layer;
   View image, interior;
   l->kernel->pack(slice(&image, &l->image, 1, 1, part, parts), &l->thresholds.buffer,
-                  slice(&interior, &l->interior, 1, 1, part, parts));
+                  slice(&interior, &l->interior, l->kernel->spread, 1, part, parts));
 }
 
 static void convolve_pixels(void *layer, int part, int parts) {

@@ -15,7 +15,7 @@ typedef int Convolve(Buffer *bits, Buffer *origins, Buffer *offsets, Buffer *wei
 // One of schedules.py, and what it compiled to.
 typedef struct {
   const char *name;
-  int lane_bytes, channels, counters, pixels;
+  int lane_bytes, spread, channels, pixels;
   Arrange *arrange;
   Pack *pack;
   Convolve *convolve;

@@ -30,9 +30,14 @@ class Schedule:
     int8: bool = False
 
     @property
+    def spread(self) -> int:
+        """Bytes in memory for each packed byte. Nibbles are apart, and tables' places are wide."""
+        return 2 if self.nibbles else 1
+
+    @property
     def counters(self) -> int:
         """For one pixel of a tile."""
-        return self.channels * (2 if self.nibbles else 1)
+        return self.channels * self.spread
 
 
 _AVX2 = "sse41", "avx", "avx2", "fma", "f16c"

@@ -14,7 +14,7 @@ TABLE = 16
 # For each byte, two tables: the bits in which its low and its high nibble differ from each nibble.
 _NIBBLES = np.arange(256)[:, None, None] >> [[0], [4]] & 15
 _BITS_SET = np.array([nibble.bit_count() for nibble in range(TABLE)], np.uint8)
-_DIFFERENCES = hl.Buffer(_BITS_SET[_NIBBLES ^ np.arange(TABLE)].reshape(256, -1), "differences")
+_DIFFERENCES = hl.Buffer(_BITS_SET[_NIBBLES ^ np.arange(TABLE)].ravel(), "differences")
 
 
 def differences(schedule: Schedule, c: hl.Var, p: hl.Var, *operands: hl.ImageParam) -> hl.Func:
@@ -32,12 +32,13 @@ def differences(schedule: Schedule, c: hl.Var, p: hl.Var, *operands: hl.ImagePar
     place = hl.unsafe_promise_clamped(origins[p] + offsets[word] + step.x, 0, bits.dim(0).max())
     weight = weights[c % schedule.counters, word * lanes + step.x, c // schedule.counters]
     if schedule.nibbles:
-        count = _look_up(_DIFFERENCES[c % (2 * TABLE), hl.i32(bits[place])], weight)
+        tables = hl.unsafe_promise_clamped(hl.i32(bits[place]), 0, 255 * 2 * TABLE)
+        count = _look_up(_DIFFERENCES[tables + c % (2 * TABLE)], weight)
     else:
         count = hl.popcount(bits[place] ^ weight)
     # Nothing saturates, but LLVM would regroup plain sums over a word's lanes, and spill.
     add = hl.saturating_add if lanes > 1 else operator.add
-    counted[c, p, run] = hl.cast(bits.type(), 0)
+    counted[c, p, run] = hl.cast(weights.type(), 0)
     counted[c, p, run] = add(counted[c, p, run], count)
     differing[c, p] = hl.u32(0)
     if schedule.nibbles:
