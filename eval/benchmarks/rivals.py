@@ -60,13 +60,10 @@ def main(
         folder = Path(temporary)
         (file,) = export(ours, folder, ["binary"])
         networks = {OURS: {"LiteRT binary": in_litert(file.content)}}
-        sources = [plain_twin(ours.card, folder), *map(load_source, runs)]
-        networks |= {s.name: dict(forms(s, dataset, folder / s.name)) for s in sources}
-    scores = {
-        s.name: top1(networks[s.name], s.card, dataset.test[: 1 if s.name == TWIN else None])
-        for s in (ours, *sources)
-    }
-    del scores[TWIN]
+        trained = [load_source(run) for run in runs]
+        for source in plain_twin(ours.card, folder), *trained:
+            networks[source.name] = dict(forms(source, dataset, folder / source.name))
+    scores = {s.name: top1(networks[s.name], s.card, dataset.test) for s in (ours, *trained)}
     every = {f"{n}/{kind}": f.repeat for n, kinds in networks.items() for kind, f in kinds.items()}
     times = interleaved(every, 0.3)
     fastest = {n: min(times[f"{n}/{kind}"].ms for kind in kinds) for n, kinds in networks.items()}
