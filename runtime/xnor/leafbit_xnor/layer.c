@@ -106,7 +106,8 @@ Layer *layer_create(const Kernel *k, Shape s, Settings o, const Tensor *const t[
 }
 
 // One of `parts` slices of the outermost axis, which are cut at multiples of `step`.
-static Buffer *slice(View *copy, const View *view, int bytes, int step, int part, int parts) {
+static Buffer *slice(View *copy, View *view, int bytes, int step, int part, int parts) {
+  if (parts == 1) return &view->buffer;
   *copy = *view;
   copy->buffer.dim = copy->axes;
   halide_dimension_t *axis = &copy->axes[view->buffer.dimensions - 1];

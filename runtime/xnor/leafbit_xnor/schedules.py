@@ -45,7 +45,7 @@ _AVX2 = "sse41", "avx", "avx2", "fma", "f16c"
 SCHEDULES = {
     "x86-64": (
         # Halide emits VPOPCNTD only for its Zen 4 target. `delegate.c` checks what that implies.
-        Schedule("avx512", ("avx512_zen4",), lane_bits=32, channels=32, pixels=6),
+        Schedule("avx512", ("avx512_zen4",), lane_bits=32, channels=64, pixels=4),
         Schedule("avx2", _AVX2, lane_bits=8, channels=32, pixels=4, nibbles=True),
         Schedule("baseline", (), lane_bits=8, channels=32, pixels=3),
     ),
