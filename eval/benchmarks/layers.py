@@ -11,7 +11,7 @@ from leafbit_export.graph import Graph, Grid, Op, Tensor, Window, constant
 from leafbit_export.precisions import PRECISIONS, rewritten
 from leafbit_export.rewrites.take_uint8 import take_uint8
 
-# Side, inputs, outputs, kernel and stride. The kernels were not tuned on the last five.
+# Side, inputs, outputs, kernel and stride. The last five had no part in the design.
 SHAPES = (
     (12, 64, 64, 3, 1),
     (6, 128, 128, 3, 1),
