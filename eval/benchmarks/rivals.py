@@ -64,6 +64,9 @@ def main(
         for source in plain_twin(ours.card, folder), *trained:
             networks[source.name] = dict(forms(source, dataset, folder / source.name))
     scores = {s.name: top1(networks[s.name], s.card, dataset.test) for s in (ours, *trained)}
+    (photo,) = read_photos([dataset.test[0].path], ours.card)
+    for form in networks[TWIN].values():  # It is not scored, and a form repeats its last photo.
+        form.answer(photo)
     every = {f"{n}/{kind}": f.repeat for n, kinds in networks.items() for kind, f in kinds.items()}
     times = interleaved(every, 0.3)
     fastest = {n: min(times[f"{n}/{kind}"].ms for kind in kinds) for n, kinds in networks.items()}
