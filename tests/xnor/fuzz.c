@@ -48,7 +48,8 @@ int main(void) {
   while (KERNELS[count].name) count++;
   while (leafbit_kernel(usable)) usable++;
   for (int trial = 0; trial < 30000; trial++) {
-    bool int8 = INT8_KERNELS->name && usable == count && trial % 3 == 0;
+    int rank = count - up_to(usable);
+    bool int8 = INT8_KERNELS[rank].name && trial % 2 == 0;
     Case c = int8 ? int8_case() : binary_case();
     Floats *scales = calloc(1 + c.dims[BIAS][1], 4);
     scales->size = c.dims[BIAS][1];
@@ -78,8 +79,8 @@ int main(void) {
     const char *problem;
     const Tensor *fed = operands[SHORTCUT];
     if (int8) operands[SHORTCUT] = operands[THRESHOLDS] = NULL;
-    Layer *layer = int8 ? int8_layer((ConvParams *)c.settings, fed, operands)
-                        : binary_layer(&KERNELS[count - up_to(usable)], operands, &problem);
+    Layer *layer = int8 ? int8_layer(&INT8_KERNELS[rank], (ConvParams *)c.settings, fed, operands)
+                        : binary_layer(&KERNELS[rank], operands, &problem);
     if (layer) layer_run(layer, operands, NULL);
     ran += !!layer, refused += !layer;
     layer_destroy(layer);

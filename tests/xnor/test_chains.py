@@ -1,4 +1,4 @@
-"""The int8 layers that the avx512 kernel takes from XNNPACK, and those that it must leave."""
+"""The int8 layers that the x86 kernels take from XNNPACK, and those that they must leave."""
 
 import math
 
@@ -11,8 +11,6 @@ from leafbit.litert import LiteModel, kernels
 from leafbit_export.convolutions import conv
 from leafbit_export.graph import OPEN, Graph, Grid, Op, Tensor, Window, constant
 from leafbit_export.precisions import build
-
-pytestmark = pytest.mark.skipif("avx512" not in kernels(), reason="needs AVX-512")
 
 PATCH, HALVING, POINT = Window((4, 4), (4, 4)), Window((2, 2), (2, 2)), Window()
 
@@ -54,11 +52,11 @@ def network(
     return build(Graph(image, ops), "binary")
 
 
-def claimed(content):
+def claimed(content, kernel):
     """The nodes of leafbit's delegate, with no XNNPACK beside it."""
     interpreter = Interpreter(
         model_content=content,
-        experimental_delegates=[load_delegate(str(delegate_path()))],
+        experimental_delegates=[load_delegate(str(delegate_path()), {"kernel": kernel})],
         experimental_op_resolver_type=OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES,
     )
     return [op["op_name"] for op in interpreter._get_ops_details()].count("DELEGATE")
@@ -73,6 +71,7 @@ def claimed(content):
         ({"clamp": (0, math.inf)}, 3),
         ({"window": Window((2, 3), (1, 2))}, 3),
         ({"stem": Window((8, 8), (4, 4)), "size": (28, 44)}, 3),
+        ({"stem": Window((3, 4), (3, 4)), "size": (6, 8)}, 3),  # The photo ends within a vector.
         ({"stem": Window((2, 2), (2, 2))}, 2),  # A row of its patch is no whole word.
         ({"size": (28, 40)}, 2),  # The pool drops a row.
         ({"channels": (36, 64)}, 2),
@@ -85,13 +84,14 @@ def claimed(content):
     ],
     ids=str,
 )
-def test_results_are_those_of_xnnpack(changes, nodes):
+@pytest.mark.parametrize("kernel", [name for name in kernels() if name.startswith("avx")])
+def test_results_are_those_of_xnnpack(changes, nodes, kernel):
     content = network(**changes)
-    assert claimed(content) == nodes
+    assert claimed(content, kernel) == nodes
     plain = LiteModel(content, kernel="baseline")
     images = np.random.default_rng(0).integers(0, 256, (5, *plain.input_shape[1:]), np.uint8)
     images[0], images[1] = 0, 255
     expected = [*map(plain, images)]
     assert len(np.unique(expected)) > 20
     for threads in 1, 3:
-        assert np.array_equal([*map(LiteModel(content, threads), images)], expected)
+        assert np.array_equal([*map(LiteModel(content, threads, kernel), images)], expected)

@@ -77,5 +77,7 @@ def _compile(schedule: Schedule, target: str, folder: Path) -> Iterator[Path]:
 
 def _records(schedules: Sequence[Schedule]) -> str:
     """The start of each one's `Kernel` in `layer.h`."""
-    fields = ((s.name, s.lane_bits // 8, s.spread, s.channels, s.pixels) for s in schedules)
-    return " ".join("X({}, {}, {}, {}, {})".format(*each) for each in fields)
+    return " ".join(
+        f"X({s.name}, {s.lane_bits // 8}, {s.spread}, {s.channels}, {s.counters}, {s.pixels})"
+        for s in schedules
+    )

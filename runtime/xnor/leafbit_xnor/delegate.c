@@ -34,7 +34,7 @@ static const Kernel *fastest_kernel(void) {
 
 typedef struct {
   Delegate delegate;
-  const Kernel *kernel;
+  const Kernel *kernel, *int8;
   Team *team;  // As large as the first interpreter with threads asks for.
 } Shared;
 
@@ -73,7 +73,7 @@ static Layer *make_layer(const Context *context, const Op *op, const char **prob
   find_operands(context, op, operands);
   if (op->fed < 0) return binary_layer(op->shared->kernel, operands, problem);
   *problem = "it takes one image, of the file's size";
-  return int8_layer(&op->conv, tensor_at(context, op->fed), operands);
+  return int8_layer(op->shared->int8, &op->conv, tensor_at(context, op->fed), operands);
 }
 
 static void *op_init(Context *context, const char *options, size_t length) {
@@ -129,8 +129,8 @@ static bool is_binary(Context *context, int index) {
 }
 
 // Whether the kernel suits the chain, and nothing else reads the tensors that it would skip.
-static bool can_fuse(Context *context, const Ints *chain) {
-  Op op = {0};
+static bool can_fuse(Context *context, const Ints *chain, Shared *shared) {
+  Op op = {.shared = shared};
   DelegateParams *parts;
   int count;
   const char *problem;
@@ -154,7 +154,7 @@ static Status claim_nodes(Context *context, Delegate *delegate) {
   Status status = plan && claim ? OK : FAILED;
   if (status == OK) memcpy(plan->data, live->data, plan->size * sizeof(int));
   bool fusing = false;  // A file with no binary op is left alone.
-  if (INT8_KERNELS->name && ((Shared *)delegate->data)->kernel == KERNELS)
+  if (((Shared *)delegate->data)->int8->name)
     for (int i = 0; status == OK && i < plan->size; i++)
       fusing |= is_binary(context, plan->data[i]);
   for (int i = 0; status == OK && i < plan->size; i++) {
@@ -162,7 +162,7 @@ static Status claim_nodes(Context *context, Delegate *delegate) {
     bool binary = is_binary(context, *next);
     claim->size = binary ? 1 : fusing ? chain_length(context, next, plan->size - i) : 0;
     memcpy(claim->data, next, claim->size * sizeof(int));
-    if (binary || (claim->size && can_fuse(context, claim)))
+    if (binary || (claim->size && can_fuse(context, claim, delegate->data)))
       status = context->replace_nodes(context, ours, claim, delegate);
   }
   free(plan);
@@ -191,7 +191,9 @@ EXPORT Delegate *tflite_plugin_create_delegate(char **keys, char **values, size_
   Shared *shared = calloc(1, sizeof *shared);
   if (!shared) return NULL;
   // Without the flag, the runtime prepares the graph first and stops at the unresolved op.
-  *shared = (Shared){{shared, claim_nodes, .flags = ALLOW_DYNAMIC_TENSORS}, .kernel = kernel};
+  *shared = (Shared){{shared, claim_nodes, .flags = ALLOW_DYNAMIC_TENSORS},
+                     .kernel = kernel,
+                     .int8 = INT8_KERNELS + (kernel - KERNELS)};
   return &shared->delegate;
 }
 

@@ -24,22 +24,23 @@ Kernel = tuple[hl.Func, list[hl.ImageParam | hl.Param]]
 
 def pipelines(schedule: Schedule) -> dict[str, Kernel]:
     """By their names in `layer.h`."""
-    prepare = pool if schedule.int8 else pack
+    prepare = pool if schedule.dot else pack
     return {"arrange": arrange(schedule), "pack": prepare(schedule), "convolve": convolve(schedule)}
 
 
 def arrange(schedule: Schedule) -> Kernel:
     """Puts a file's weights in the order in which `convolve` reads them. It runs once, at load."""
-    stored = _buffer(hl.UInt(schedule.lane_bits), 2, "stored")  # tap, channel
+    stored = _buffer(_weight(schedule).with_bits(schedule.lane_bits), 2, "stored")  # tap, channel
     counter, tap, tile = hl.vars("counter tap tile")
     c = counter // (2 * TABLE) * TABLE + counter % TABLE if schedule.nibbles else counter
-    # VNNI takes a word of each filter in turn, where the others take a lane.
-    byte = tap % 4 * schedule.counters + counter
-    c, source = (byte // 4, tap // 4 * 4 + byte % 4) if schedule.int8 else (c, tap)
+    source = tap
+    if dot := schedule.dot:  # It takes that many bytes of each filter in turn, and not one.
+        byte = tap % dot * schedule.counters + counter
+        c, source = byte // dot, tap // dot * dot + byte % dot
     lane = stored[source, hl.min(tile * schedule.channels + c, stored.dim(1).max())]
     nibble = lane >> hl.u8(counter // TABLE % 2 * 4) & 15
     weights = hl.Func("weights")
-    weights[counter, tap, tile] = nibble if schedule.nibbles else lane
+    weights[counter, tap, tile] = nibble if schedule.nibbles else hl.cast(_weight(schedule), lane)
     return _pipeline(weights, stored)
 
 
@@ -72,13 +73,18 @@ def pack(schedule: Schedule) -> Kernel:
 
 
 def pool(schedule: Schedule) -> Kernel:
-    """The largest of each 2x2 pixels, plus 128: VNNI multiplies unsigned bytes by signed ones."""
+    """The largest of each 2x2 pixels, plus 128: VNNI multiplies unsigned bytes by signed ones.
+
+    A photo comes as one long pixel that is unsigned already, and is only widened.
+    """
     image = _buffer(hl.Int(8), 3, "image")  # channel, x, pair of rows
     c, x, y = hl.vars("c x y")
     width = image.dim(1).extent() // 2
     corners = (image[c, 2 * x + right + down, y] for right in (0, 1) for down in (0, width))
     pooled = hl.Func("pooled")
-    pooled[c, x, y] = hl.u8(hl.max(*corners)) ^ 128
+    value = hl.select(width == 0, hl.u8(image[c, x, y]), hl.u8(hl.max(*corners)) ^ 128)
+    pooled[c, x, y] = hl.cast(hl.UInt(8 * schedule.spread), value)
+    pooled.specialize(width == 0).vectorize(c, WORD, hl.TailStrategy.GuardWithIf)
     pooled.vectorize(c, WORD, hl.TailStrategy.RoundUp)
     return _pipeline(pooled, image, _buffer(hl.Int(16), 1, "thresholds"))
 
@@ -90,10 +96,9 @@ def convolve(schedule: Schedule) -> Kernel:
     window form another, and `offsets` says where each lies in it. So tiles stay full on small
     images, the inner loop is long, and neither the stride nor the kernel's shape costs anything.
     """
-    lane = hl.UInt(schedule.lane_bits)
     bits = _buffer(hl.UInt(schedule.lane_bits * schedule.spread), 1, "bits")
     origins, offsets = _buffer(hl.Int(32), 1, "origins"), _buffer(hl.Int(32), 1, "offsets")
-    weights = _buffer(lane, 3, "weights")  # counter, tap, tile
+    weights = _buffer(_weight(schedule), 3, "weights")  # counter, tap, tile
     weights.dim(1).set_stride(schedule.counters)
     bias = _buffer(hl.UInt(32), 1, "bias")  # unsigned, so that it may wrap
     scale = _buffer(hl.Float(32), 1, "scale")
@@ -102,9 +107,9 @@ def convolve(schedule: Schedule) -> Kernel:
     low, high = hl.Param(hl.Float(32), "low"), hl.Param(hl.Float(32), "high")
     c, p, tile_c, tile_p = hl.vars("c p tile_c tile_p")
 
-    summed = products if schedule.int8 else differences
+    summed = products if schedule.dot else differences
     sums = summed(schedule, c, p, bits, origins, offsets, weights)
-    total = bias[c] + hl.u32(sums[c, p]) if schedule.int8 else bias[c] - 2 * 255 * sums[c, p]
+    total = bias[c] + hl.u32(sums[c, p]) if schedule.dot else bias[c] - 2 * 255 * sums[c, p]
     branch, out = hl.funcs("branch out")
     branch[c, p] = _round(hl.f32(hl.i32(total)) * scale[c], low, high)
     branch_gain, shortcut_gain, offset, shift, zero, floor, ceiling = (mix[i] for i in range(7))
@@ -121,6 +126,10 @@ def convolve(schedule: Schedule) -> Kernel:
     for stage in sums, branch:
         in_registers(stage.compute_at(out, tile_p), schedule.channels, schedule.pixels)
     return _pipeline(out, bits, origins, offsets, weights, bias, scale, shortcut, mix, low, high)
+
+
+def _weight(schedule: Schedule) -> hl.Type:
+    return hl.Int(32 // schedule.dot) if schedule.dot else hl.UInt(schedule.lane_bits)
 
 
 def _round(x: hl.Expr, low: hl.Expr, high: hl.Expr) -> hl.Expr:

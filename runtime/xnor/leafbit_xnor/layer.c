@@ -11,7 +11,8 @@ enum { SMALLEST_PART = 1 << 24 };
 #define RECORD(name, ...) {#name, __VA_ARGS__, arrange_##name, pack_##name, convolve_##name},
 SCHEDULES(DECLARE)
 INT8_SCHEDULES(DECLARE)
-const Kernel KERNELS[] = {SCHEDULES(RECORD){0}}, INT8_KERNELS[] = {INT8_SCHEDULES(RECORD){0}};
+const Kernel KERNELS[] = {SCHEDULES(RECORD){0}};
+const Kernel INT8_KERNELS[sizeof KERNELS / sizeof *KERNELS] = {INT8_SCHEDULES(RECORD){0}};
 
 typedef struct {
   Buffer buffer;
@@ -65,8 +66,8 @@ Layer *layer_create(const Kernel *k, Shape s, Settings o, const Tensor *const t[
 
   DESCRIBE(l->mix, o.format == MIXED ? sizeof o.mix / 4 : 0);
   l->mix.buffer.host = (uint8_t *)&l->settings.mix;
-  // A pool reads two rows of twice the width for each that it writes.
-  DESCRIBE(l->image, s.inputs, (k == INT8_KERNELS ? 4 : 1) * s.width, s.height);
+  // A pool, which has no thresholds, reads two rows of twice the width for each that it writes.
+  DESCRIBE(l->image, s.inputs, (t[THRESHOLDS] ? 1 : 4) * s.width, s.height);
   DESCRIBE(l->out, s.outputs, pixels);
   DESCRIBE(l->shortcut, s.outputs, pixels);
   memset(take(l, &l->shortcut, outputs), o.zero_point, outputs);
@@ -77,6 +78,10 @@ Layer *layer_create(const Kernel *k, Shape s, Settings o, const Tensor *const t[
   DESCRIBE(l->interior, pixel * lane, s.width, s.height);
   l->interior.axes[2].stride = row * lane;
   l->interior.buffer.host = bits + (o.top * row + o.left * pixel) * lane * k->spread;
+  if (t[IMAGE]->type == UINT8) {  // A photo is one long pixel.
+    DESCRIBE(l->image, s.height * row, 1, 1);
+    DESCRIBE(l->interior, s.height * row, 1, 1);
+  }
 
   DESCRIBE(l->origins, pixels);
   int32_t *origins = take(l, &l->origins, origins_bytes);
@@ -94,7 +99,7 @@ Layer *layer_create(const Kernel *k, Shape s, Settings o, const Tensor *const t[
 
   View stored = {.buffer.host = t[WEIGHTS]->data};
   DESCRIBE(stored, taps, s.outputs);
-  DESCRIBE(l->weights, k->channels * k->spread, taps, tiles);
+  DESCRIBE(l->weights, k->counters, taps, tiles);
   take(l, &l->weights, weights_bytes);
   k->arrange(&stored.buffer, &l->weights.buffer);
 
@@ -140,7 +145,7 @@ void layer_run(Layer *l, const Tensor *const t[], Team *team) {
   l->image.buffer.host = t[IMAGE]->data;
   l->out.buffer.host = t[OUTPUT]->data;
   if (t[SHORTCUT]) l->shortcut.buffer.host = t[SHORTCUT]->data;
-  if (t[IMAGE]->type == UINT8)
+  if (t[IMAGE]->type == UINT8 && l->kernel->spread == 1)
     l->bits.buffer.host = t[IMAGE]->data;  // Pixels are multiplied where they lie.
   else
     team_run(team, pack_rows, l, l->most_parts);

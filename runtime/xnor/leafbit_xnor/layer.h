@@ -15,14 +15,14 @@ typedef int Convolve(Buffer *bits, Buffer *origins, Buffer *offsets, Buffer *wei
 // One of schedules.py, and what it compiled to.
 typedef struct {
   const char *name;
-  int lane_bytes, spread, channels, pixels;
+  int lane_bytes, spread, channels, counters, pixels;
   Arrange *arrange;
   Pack *pack;
   Convolve *convolve;
 } Kernel;
 
 extern const Kernel KERNELS[];       // Fastest first, up to one that has no name.
-extern const Kernel INT8_KERNELS[];  // If the first has a name, it runs where KERNELS[0] does.
+extern const Kernel INT8_KERNELS[];  // Beside each of those. It has no name if there is none.
 
 // The binary op's inputs in order, of which the shortcut may be absent, and then its output.
 enum { IMAGE, THRESHOLDS, WEIGHTS, BIAS, SCALE, SETTINGS, SHORTCUT, OUTPUT, OPERANDS };

@@ -109,7 +109,8 @@ static bool is_source(const Tensor *image, const Shape *s) {
          s->inputs % 4 == 0;
 }
 
-Layer *int8_layer(const ConvParams *conv, const Tensor *fed, const Tensor *const t[]) {
+Layer *int8_layer(const Kernel *kernel, const ConvParams *conv, const Tensor *fed,
+                  const Tensor *const t[]) {
   if (!is(fed, INT8, 4) || fed->dims->data[0] != 1 || !is_constant(t[WEIGHTS], INT8, 4) ||
       !t[OUTPUT] || t[WEIGHTS]->quantization.type != AFFINE)
     return NULL;
@@ -126,7 +127,7 @@ Layer *int8_layer(const ConvParams *conv, const Tensor *fed, const Tensor *const
   o.low = conv->activation == RELU ? 0 : -255, o.high = 255;
 
   Gains gains;
-  Layer *layer = layer_create(INT8_KERNELS, s, o, t, &gains);
+  Layer *layer = layer_create(kernel, s, o, t, &gains);
   const int8_t *weight = t[WEIGHTS]->data;
   for (int c = 0; layer && c < s.outputs; c++) {
     gains.scale[c] = fed->scale * scales->data[c] / t[OUTPUT]->scale;  // In XNNPACK's order.

@@ -9,4 +9,5 @@ Layer *binary_layer(const Kernel *, const Tensor *const operands[], const char *
 // A builtin convolution without padding, or NULL if the int8 kernel does not suit it. Its own
 // input, `fed`, is never written: the layer reads the image, which is either the same codes plus
 // 128, or the input of a 2x2 max pool.
-Layer *int8_layer(const ConvParams *, const Tensor *fed, const Tensor *const operands[]);
+Layer *int8_layer(const Kernel *, const ConvParams *, const Tensor *fed,
+                  const Tensor *const operands[]);

@@ -17,7 +17,8 @@ class Schedule:
     weights' nibbles index them. That takes four instructions for 256 products, where XOR and
     popcount take eight. A vector holds the low nibbles of 16 channels, and then their high ones.
 
-    An `int8` schedule multiplies bytes, four to each of its 32-bit counters.
+    An int8 schedule adds a `dot` of several products to each 32-bit counter: four of bytes with
+    VNNI, and two of 16-bit values with AVX2, whose product of bytes can saturate.
     """
 
     name: str
@@ -27,17 +28,17 @@ class Schedule:
     pixels: int
     gather_bits: int = 64  # x86 sums eight bytes into 64 bits with one PSADBW.
     nibbles: bool = False
-    int8: bool = False
+    dot: int = 0
 
     @property
     def spread(self) -> int:
-        """Bytes in memory for each packed byte. Nibbles are apart, and tables' places are wide."""
-        return 2 if self.nibbles else 1
+        """Bytes in memory for each one. Nibbles are apart; tables' places and pairs are wide."""
+        return 2 if self.nibbles or self.dot == 2 else 1
 
     @property
     def counters(self) -> int:
         """For one pixel of a tile."""
-        return self.channels * self.spread
+        return self.channels * (2 if self.nibbles else 1)
 
 
 _AVX2 = "sse41", "avx", "avx2", "fma", "f16c"
@@ -52,7 +53,10 @@ SCHEDULES = {
     "arm-64": (Schedule("neon", (), lane_bits=8, channels=64, pixels=3, gather_bits=8),),
     "arm-32": (Schedule("neon", (), lane_bits=8, channels=32, pixels=2, gather_bits=8),),
 }
-# Beside an architecture's fastest schedule. Elsewhere XNNPACK keeps the int8 layers.
+# Each runs beside the schedule of the same rank above. Beside the rest, XNNPACK keeps these layers.
 INT8_SCHEDULES = {
-    "x86-64": (Schedule("vnni", ("avx512_zen4",), lane_bits=8, channels=32, pixels=8, int8=True),)
+    "x86-64": (
+        Schedule("vnni", ("avx512_zen4",), lane_bits=8, channels=32, pixels=8, dot=4),
+        Schedule("pairs", _AVX2, lane_bits=8, channels=16, pixels=6, dot=2),
+    )
 }

@@ -57,18 +57,20 @@ def differences(schedule: Schedule, c: hl.Var, p: hl.Var, *operands: hl.ImagePar
 
 
 def products(schedule: Schedule, c: hl.Var, p: hl.Var, *operands: hl.ImageParam) -> hl.Func:
-    """The products of a window's unsigned bytes with each filter's signed ones, four to a lane."""
+    """The products of a window's unsigned bytes with each filter's signed ones."""
     pixels, origins, offsets, weights = operands
-    step = hl.RDom([(0, 4), (0, offsets.dim(0).extent())])
-    place = hl.unsafe_promise_clamped(origins[p] + offsets[step.y], 0, pixels.dim(0).max() - 3)
-    byte, width = 4 * (c % schedule.channels) + step.x, schedule.counters
-    pixel = pixels[place + step.x]
-    weight = hl.i8(weights[byte % width, 4 * step.y + byte // width, c // schedule.channels])
+    dot, width = schedule.dot, schedule.counters
+    step = hl.RDom([(0, dot), (0, 4 // dot), (0, offsets.dim(0).extent())])
+    place = hl.unsafe_promise_clamped(origins[p] + offsets[step.z], 0, pixels.dim(0).max() - 3)
+    pixel = pixels[place + dot * step.y + step.x]
+    pixel = hl.i16(pixel) if dot == 2 else pixel  # PMADDWD takes both sides as signed.
+    tap, index = 4 * step.z + dot * step.y, dot * (c % width) + step.x
+    weight = weights[index % width, tap + index // width, c // width]
     multiplied = hl.Func("multiplied")
     multiplied[c, p] = 0
     multiplied[c, p] += hl.i32(pixel) * hl.i32(weight)
-    update = multiplied.update().atomic().reorder(step.x, c, p, step.y)
-    update.vectorize(step.x).vectorize(c, 16).unroll(c).unroll(p)
+    update = multiplied.update().atomic().reorder(step.x, c, p, step.y, step.z)
+    update.vectorize(step.x).vectorize(c, 4 * dot).unroll(c).unroll(p).unroll(step.y)
     return multiplied
 
 
