@@ -107,25 +107,34 @@ def convolve(schedule: Schedule) -> Kernel:
     low, high = hl.Param(hl.Float(32), "low"), hl.Param(hl.Float(32), "high")
     c, p, tile_c, tile_p = hl.vars("c p tile_c tile_p")
 
-    summed = products if schedule.dot else differences
-    sums = summed(schedule, c, p, bits, origins, offsets, weights)
-    total = bias[c] + hl.u32(sums[c, p]) if schedule.dot else bias[c] - 2 * 255 * sums[c, p]
+    window = schedule, c, p, bits, origins, offsets, weights
+    sums = products(*window, bias) if schedule.dot else differences(*window)
+    total = sums[c, p] if schedule.dot else hl.i32(bias[c] - 2 * 255 * sums[c, p])
     branch, out = hl.funcs("branch out")
-    branch[c, p] = _round(hl.f32(hl.i32(total)) * scale[c], low, high)
-    branch_gain, shortcut_gain, offset, shift, zero, floor, ceiling = (mix[i] for i in range(7))
-    weighted = hl.i32(branch[c, p]) * branch_gain + hl.i32(shortcut[c, p]) * shortcut_gain + offset
-    mixed = hl.i8(hl.max(hl.min((weighted >> hl.u32(shift)) + zero, ceiling), floor))
+    branch[c, p] = _round(hl.f32(total) * scale[c], low, high)
     plain = mix.dim(0).extent() == 0
-    out[c, p] = hl.select(plain, hl.i8_sat(branch[c, p] + hl.i16(shortcut[c, p])), mixed)
+    if schedule.dot:  # Its shortcut is only the zero point, for which its limits leave room.
+        out[c, p] = hl.i8(branch[c, p]) + shortcut[c, 0]
+    else:
+        added = hl.i8_sat(branch[c, p] + hl.i16(shortcut[c, p]))
+        out[c, p] = hl.select(plain, added, _mixed(branch[c, p], shortcut[c, p], mix))
 
     out.tile(
         c, p, tile_c, tile_p, c, p, schedule.channels, schedule.pixels, hl.TailStrategy.GuardWithIf
     )
     out.reorder(c, p, tile_p, tile_c).vectorize(c).unroll(p)
-    out.specialize(plain)
-    for stage in sums, branch:
-        in_registers(stage.compute_at(out, tile_p), schedule.channels, schedule.pixels)
+    in_registers(sums.compute_at(out, tile_p), schedule.channels, schedule.pixels)
+    if not schedule.dot:
+        out.specialize(plain)
+        in_registers(branch.compute_at(out, tile_p), schedule.channels, schedule.pixels)
     return _pipeline(out, bits, origins, offsets, weights, bias, scale, shortcut, mix, low, high)
+
+
+def _mixed(branch: hl.Expr, shortcut: hl.Expr, mix: hl.ImageParam) -> hl.Expr:
+    """The sum of two codes that are on different grids."""
+    branch_gain, shortcut_gain, offset, shift, zero, floor, ceiling = (mix[i] for i in range(7))
+    weighted = hl.i32(branch) * branch_gain + hl.i32(shortcut) * shortcut_gain + offset
+    return hl.i8(hl.max(hl.min((weighted >> hl.u32(shift)) + zero, ceiling), floor))
 
 
 def _weight(schedule: Schedule) -> hl.Type:

@@ -124,7 +124,7 @@ Layer *int8_layer(const Kernel *kernel, const ConvParams *conv, const Tensor *fe
   s.words /= 4;
   // With SAME padding, the output has this shape only if the padding comes to nothing.
   if (check_window(t, &o, &s)) return NULL;
-  o.low = conv->activation == RELU ? 0 : -255, o.high = 255;
+  o.low = conv->activation == RELU ? 0 : -128 - o.zero_point, o.high = 127 - o.zero_point;
 
   Gains gains;
   Layer *layer = layer_create(kernel, s, o, t, &gains);

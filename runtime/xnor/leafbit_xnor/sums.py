@@ -57,8 +57,8 @@ def differences(schedule: Schedule, c: hl.Var, p: hl.Var, *operands: hl.ImagePar
 
 
 def products(schedule: Schedule, c: hl.Var, p: hl.Var, *operands: hl.ImageParam) -> hl.Func:
-    """The products of a window's unsigned bytes with each filter's signed ones."""
-    pixels, origins, offsets, weights = operands
+    """The bias, plus the products of a window's unsigned bytes with each filter's signed ones."""
+    pixels, origins, offsets, weights, bias = operands
     dot, width = schedule.dot, schedule.counters
     step = hl.RDom([(0, dot), (0, 4 // dot), (0, offsets.dim(0).extent())])
     place = hl.unsafe_promise_clamped(origins[p] + offsets[step.z], 0, pixels.dim(0).max() - 3)
@@ -67,7 +67,7 @@ def products(schedule: Schedule, c: hl.Var, p: hl.Var, *operands: hl.ImageParam)
     tap, index = 4 * step.z + dot * step.y, dot * (c % width) + step.x
     weight = weights[index % width, tap + index // width, c // width]
     multiplied = hl.Func("multiplied")
-    multiplied[c, p] = 0
+    multiplied[c, p] = hl.i32(bias[c])
     multiplied[c, p] += hl.i32(pixel) * hl.i32(weight)
     update = multiplied.update().atomic().reorder(step.x, c, p, step.y, step.z)
     update.vectorize(step.x).vectorize(c, 4 * dot).unroll(c).unroll(p).unroll(step.y)
