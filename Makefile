@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 DELEGATE := $(wildcard runtime/xnor/*.py runtime/xnor/*/*.py runtime/xnor/*/*.[ch])
 SOURCES := pyproject.toml $(DELEGATE)
@@ -25,7 +25,7 @@ test-compat: .venv/.dev build/tensorflow build/tflite-runtime build/mediapipe bu
 	LEAFBIT_TENSORFLOW=build/tensorflow/bin/python LEAFBIT_ARM64=build/arm64 \
 	LEAFBIT_TFLITE_RUNTIME=build/tflite-runtime/bin/python $(BIN)/pytest tests/compat
 
-# A wheel, the sdist and a git URL, each into a clean environment. PYTHONS names the interpreters.
+# A wheel, the sdist and a git URL, each into a clean environment.
 test-install: .venv/.dev
 	$(BIN)/pytest tests/install
 
@@ -39,12 +39,13 @@ test-install: .venv/.dev
 	$(BIN)/pip install -q -c constraints.txt -e '.[dev]'
 	touch $@ .venv/.base
 
-# tflite-runtime has no wheels after Python 3.11.
-build/tensorflow build/tflite-runtime: build/%: pyproject.toml
-	python3.11 -m venv $@ && $@/bin/pip install -q '.[$*]' || (rm -r $@ && false)
+build/tensorflow build/mediapipe: build/%:
+	$(PYTHON) -m venv $@ && $@/bin/pip install -q $* || (rm -r $@ && false)
 
-build/mediapipe:
-	$(PYTHON) -m venv $@ && $@/bin/pip install -q mediapipe || (rm -r $@ && false)
+# It has no wheels after Python 3.11.
+build/tflite-runtime: | .venv/.dev
+	$(BIN)/uv venv -q --no-project --python 3.11 $@
+	$(BIN)/uv pip install -q --python $@ tflite-runtime 'numpy<2' || (rm -r $@ && false)
 
 build/arm64: $(DELEGATE) eval/arm64.sh | .venv/.dev
 	sh eval/arm64.sh $@ $(BIN)/python || (rm -r $@ && false)

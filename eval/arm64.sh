@@ -20,7 +20,7 @@ printf 'processor\t: 0\nFeatures\t: fp asimd\nCPU implementer\t: 0x41\nCPU archi
 CPU variant\t: 0x0\nCPU part\t: 0xd03\nCPU revision\t: 4\n\n' >"$root/proc/cpuinfo"
 
 "$2" -m pip install -q --target "$root/packages" --python-version 3.11 --no-deps \
-    --platform manylinux_2_27_aarch64 --platform manylinux_2_28_aarch64 -c constraints.txt \
-    ai-edge-litert numpy
+    --platform manylinux_2_27_aarch64 --platform manylinux_2_28_aarch64 \
+    "$(grep ^ai-edge-litert constraints.txt)" numpy
 "$2" -c 'import pathlib, sys, leafbit_xnor.build as b; b.build_for_arm64_linux(pathlib.Path(sys.argv[1]))' \
     "$root/libleafbit_delegate.so"

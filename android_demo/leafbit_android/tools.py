@@ -35,7 +35,7 @@ class Artifact:
 
     def _download(self, path: Path) -> None:
         note(f"Fetching {self.coordinates}")
-        copy = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy"
+        copy = "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy"
         options = f"-Dartifact={self.coordinates}", f"-DoutputDirectory={path.parent}"
         call("mvn", "-q", "-B", copy, *options, cwd=path.parent)
         with path.open("rb") as file:
@@ -63,7 +63,7 @@ DEXER = Artifact(
 
 def require(*programs: str) -> None:
     """Names all that is missing, before any work."""
-    for package in ("halide", "ziglang"):
+    for package in ("uv", "ziglang"):
         require_extra("Building for Android", package, "android")
     missing = {_PACKAGES[program] for program in programs if not shutil.which(program)}
     if "aapt2" in programs and not FRAMEWORK.exists():

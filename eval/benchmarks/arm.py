@@ -4,13 +4,11 @@ import re
 import tempfile
 from pathlib import Path
 
-import halide as hl
 import typer
 
 from benchmarks.timing import heading, row
 from leafbit.programs import call
-from leafbit_xnor.kernels import convolve
-from leafbit_xnor.schedules import SCHEDULES, Schedule
+from leafbit_xnor.build import generate
 
 CORES = "cortex-a53", "cortex-a76"
 ITERATIONS = 500
@@ -24,18 +22,16 @@ IDEAL += [f"add v{n + 8}.16b, v{n + 8}.16b, v{n}.16b" for n in range(8)]
 def main(llvm_mca: str = "llvm-mca") -> None:
     heading("Core", "Cycles a multiply-add", "Three instructions alone", "Ratio")
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "loop.s")
-        loop = inner_loop(SCHEDULES["arm-64"][0], path)
+        generate("arm-64-android", Path(folder), ".s")
+        path = Path(folder, "convolve_neon.s")
+        loop = inner_loop(path)
         for core in CORES:
             ours, ideal = (cycles(lines, core, llvm_mca, path) for lines in (loop, IDEAL))
             row(core, f"{ours:.4f}", f"{ideal:.4f}", f"{ours / ideal:.2f}")
 
 
-def inner_loop(schedule: Schedule, path: Path) -> list[str]:
+def inner_loop(path: Path) -> list[str]:
     """The first block that counts bits, which is that of whole tiles."""
-    result, arguments = convolve(schedule)
-    target = hl.Target("arm-64-android-no_runtime-no_asserts-no_bounds_query")
-    result.compile_to_assembly(str(path), arguments, "convolve", target)
     blocks = re.split(r"\n(?=\.LBB|// %bb)", path.read_text())
     return next(block for block in blocks if "\tcnt\t" in block).splitlines()
 

@@ -66,6 +66,7 @@ def _shares(job: Job, run: Path, place: Place) -> tuple[float, float]:
 def _usual(photos: Path) -> float:
     steps = v2.Resize((RECIPE.size,) * 2), v2.RandomHorizontalFlip(), v2.PILToTensor()
     folder = ImageFolder(photos, v2.Compose(steps))
+    torch.multiprocessing.set_start_method("fork")  # The default would import torch again.
     loader = torch.utils.data.DataLoader(folder, RECIPE.batch_size, True, num_workers=cores() - 1)
     network = build_network(RECIPE.model, len(folder.classes))
     optimizer = torch.optim.SGD(network.parameters(), RECIPE.lr, momentum=0.9)

@@ -111,7 +111,7 @@ def demo(out: Path) -> int:
     return _compare([file.path for file in files], {}, out)
 
 
-def _by_source(sources: list[Path], samples: list["Sample"]) -> dict[str, list["Sample"]]:
+def _by_source(sources: list[Path], samples: list[Sample]) -> dict[str, list[Sample]]:
     """Under each source's name, or its path where names repeat."""
     from leafbit.data.dataset import distinct
 
@@ -126,7 +126,7 @@ def _by_source(sources: list[Path], samples: list["Sample"]) -> dict[str, list["
 
 def _compare(
     models: Sequence[str | Path],
-    data: Mapping[str, Sequence["Sample"]],
+    data: Mapping[str, Sequence[Sample]],
     out: Path | None,
     targets: Sequence[str] = (),
     max_latency: float | None = None,

@@ -128,11 +128,11 @@ def _decode(samples: Sequence[Sample], card: Card, folder: Path) -> _Decoded:
 
 def _measure(job: Job, rows: list[Result], photos: _Decoded) -> list[Result]:
     speed, card = TARGETS[rows[0].target].run(job), job.model.card
-    outputs = np.fromfile(job.outputs, "<f4")
-    if outputs.size != len(photos.looks) * len(card.labels) or not np.isfinite(outputs).all():
+    values = np.fromfile(job.outputs, "<f4")
+    if values.size != len(photos.looks) * len(card.labels) or not np.isfinite(values).all():
         raise LeafbitError("It did not return a probability for each photo and label.")
-    outputs = outputs.reshape(-1, len(card.labels))
-    readings = map(Reading, outputs, photos.looks)
+    outputs = values.reshape(-1, len(card.labels))
+    readings = map(Reading, outputs, photos.looks, strict=True)
     answered = np.array([diagnose([reading], card).label is not None for reading in readings])
     total = None
     # A phone would not read a photo at this computer's speed.

@@ -11,7 +11,7 @@ from leafbit_eval.choice import Choice
 from leafbit_eval.harness import Result
 from leafbit_eval.metrics import Accuracy
 
-Record = dict[str, Any]
+type Record = dict[str, Any]
 
 # The heading and the format of each column. The text table has the first eight.
 COLUMNS = {

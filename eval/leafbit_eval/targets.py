@@ -74,10 +74,8 @@ def _tensorflow() -> Python:
 def _tflite_runtime() -> Python:
     if python := os.environ.get("LEAFBIT_TFLITE_RUNTIME"):
         return Python((python,))
-    if find_spec("tflite_runtime"):
-        return Python()
     raise LeafbitError(
-        "It needs NumPy 1, so give it an environment of its own: python3.11 -m venv DIR; "
+        "It needs Python 3.11 and NumPy 1. Run: python3.11 -m venv DIR; "
         "DIR/bin/pip install tflite-runtime 'numpy<2'; export LEAFBIT_TFLITE_RUNTIME=DIR/bin/python"
     )
 

@@ -7,14 +7,14 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-Array: TypeAlias = NDArray[Any]
-Shape: TypeAlias = tuple[int, ...]
-Interval: TypeAlias = tuple[float, float]
+type Array = NDArray[Any]
+type Shape = tuple[int, ...]
+type Interval = tuple[float, float]
 
 OPEN: Interval = (-math.inf, math.inf)
 
@@ -57,7 +57,7 @@ class Tensor:
         assert self.data is not None
         return self.data
 
-    def like(self, suffix: str, shape: Shape | None = None, grid: Grid | None = None) -> "Tensor":
+    def like(self, suffix: str, shape: Shape | None = None, grid: Grid | None = None) -> Tensor:
         """A new activation that is named after this one."""
         return Tensor(f"{self.name}/{suffix}", shape or self.shape, grid)
 
@@ -144,7 +144,7 @@ class Graph:
                 needed.update(op.inputs)
         self.ops = [op for op in self.ops if op.output in needed]
 
-    def copy(self) -> "Graph":
+    def copy(self) -> Graph:
         twins = {t: replace(t) for op in self.ops for t in (*op.inputs, op.output)}
         ops = [
             replace(op, inputs=[twins[t] for t in op.inputs], output=twins[op.output])

@@ -1,7 +1,7 @@
 """What a handler is given: a node's attributes, and inputs that are views or constants."""
 
 from dataclasses import dataclass
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 import onnx
@@ -49,8 +49,8 @@ class Comparison:
     true_below: bool
 
 
-Constant: TypeAlias = Array | Weights
-Operand: TypeAlias = View | Constant
+type Constant = Array | Weights
+type Operand = View | Constant
 
 
 def fixed(value: Any) -> Array:

@@ -21,7 +21,7 @@ from leafbit_export.rewrites.share_grids import share_grids
 from leafbit_export.rewrites.take_uint8 import take_uint8
 from leafbit_export.rewrites.widen_patches import widen_patches
 
-Rewrite = Callable[[Graph], None]
+type Rewrite = Callable[[Graph], None]
 
 
 def _finish(integer: bool) -> list[Rewrite]:

@@ -16,7 +16,7 @@ from leafbit_export.graph import Array
 from leafbit_export.pictures import grainy_leaves
 from leafbit_export.selection import Selection
 
-Predictor = Callable[[Pixels], Probabilities]
+type Predictor = Callable[[Pixels], Probabilities]
 
 PICTURES = 16
 BATCH = 128

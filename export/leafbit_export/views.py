@@ -30,9 +30,9 @@ class View:
     index: Array
 
     @classmethod
-    def of(cls, tensor: Tensor, order: Shape = NHWC, rank: int = 4) -> "View":
+    def of(cls, tensor: Tensor, order: Shape = NHWC, rank: int = 4) -> View:
         """All of `tensor`, whose axes are the axes `order` of an ONNX value."""
-        index = _positions(tensor.shape).transpose(np.argsort(order))
+        index = _positions(tensor.shape).transpose(*np.argsort(order))
         return cls(tensor, index.reshape(index.shape[4 - rank :]))
 
     @property
@@ -105,8 +105,8 @@ class Builder:
         if not np.array_equal(index, picked) or any(len(s) > 1 or min(s) < 1 for s in steps):
             raise Unsupported("takes a value whose pixels have been reordered")
 
-        start = [0, rows[0], columns[0], channels.min()]
-        size = tuple(np.subtract([1, rows[-1] + 1, columns[-1] + 1, channels.max() + 1], start))
+        start = np.array([0, rows[0], columns[0], channels.min()])
+        size = tuple(np.array([0, rows[-1], columns[-1], channels.max()]) + 1 - start)
         if size != x.shape:
             x = self.op("SLICE", x, _ints(start), _ints(size), shape=tuple(map(int, size)))
         window = Window(stride=tuple(min(step) for step in steps))

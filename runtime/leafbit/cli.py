@@ -12,7 +12,7 @@ import click
 
 from leafbit.errors import LeafbitError
 
-Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+type Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 PATH = click.Path(readable=False, path_type=Path)  # Each command says itself what is wrong with it.
 

@@ -73,7 +73,7 @@ def _expand(photos: list[Path]) -> list[Path]:
     return paths
 
 
-def _show(result: "Diagnosis", as_json: bool) -> None:
+def _show(result: Diagnosis, as_json: bool) -> None:
     if as_json:
         print(json.dumps(asdict(result)))
         return
@@ -83,7 +83,7 @@ def _show(result: "Diagnosis", as_json: bool) -> None:
     print(f"{subject}: {answer}" + (f" [{remark}]" if remark else ""))
 
 
-def _explain(classifier: "Classifier", result: "Diagnosis", picture: Path) -> None:
+def _explain(classifier: Classifier, result: Diagnosis, picture: Path) -> None:
     from leafbit.atomic import write_files
     from leafbit.explanation import explain
 

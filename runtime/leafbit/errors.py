@@ -2,9 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from importlib.util import find_spec
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
 class LeafbitError(Exception):
@@ -17,7 +14,7 @@ def listed(names: Iterable[object], limit: int = 8) -> str:
     return ", ".join(items[:limit]) + (f" and {len(items) - limit} more" if items[limit:] else "")
 
 
-def choose(kind: str, name: str, registry: Mapping[str, T]) -> T:
+def choose[T](kind: str, name: str, registry: Mapping[str, T]) -> T:
     if name not in registry:
         raise LeafbitError(f"There is no {kind} {name!r}. Choose from: {', '.join(registry)}.")
     return registry[name]

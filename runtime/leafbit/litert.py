@@ -5,7 +5,7 @@ import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter, load_delegate
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from leafbit.errors import LeafbitError, choose
 from leafbit.resources import delegate_path
 
-Probabilities: TypeAlias = NDArray[np.float32]
+type Probabilities = NDArray[np.float32]
 
 # A runtime without the delegate quotes this name, so the name gives the remedy.
 BINARY_OP = "LeafbitBinaryConv_LoadLeafbitDelegateOrUseInt8File"

@@ -4,9 +4,7 @@ import io
 import os
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,8 +15,8 @@ from leafbit.card import Card
 from leafbit.errors import LeafbitError
 from leafbit.machine import cores
 
-Pixels: TypeAlias = NDArray[np.uint8]
-Photo: TypeAlias = str | os.PathLike[str] | Image.Image | Pixels
+type Pixels = NDArray[np.uint8]
+type Photo = str | os.PathLike[str] | Image.Image | Pixels
 
 MAX_PIXELS = 210_000_000  # A "200-megapixel" camera gives a few more than that.
 
@@ -71,14 +69,8 @@ def try_photos(paths: Iterable[Path], card: Card) -> Iterator[Pixels | LeafbitEr
         except LeafbitError as error:
             return error
 
-    remaining = iter(paths)
     with ThreadPoolExecutor(cores()) as pool:
-        ready: Iterable[Pixels | LeafbitError] = ()
-        while batch := list(islice(remaining, _READ_AHEAD)):
-            upcoming = pool.map(attempt, batch)
-            yield from ready
-            ready = upcoming
-        yield from ready
+        yield from pool.map(attempt, paths, buffersize=_READ_AHEAD)
 
 
 def read_photos(paths: Iterable[Path], card: Card) -> Iterator[Pixels]:

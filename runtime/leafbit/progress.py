@@ -2,16 +2,13 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
 def note(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def track(items: Iterable[T], description: str, total: int | None) -> Iterator[T]:
+def track[T](items: Iterable[T], description: str, total: int | None) -> Iterator[T]:
     """`items`, with a bar and the time left when stderr is a terminal."""
     if not sys.stderr.isatty():
         yield from items

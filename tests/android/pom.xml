@@ -9,7 +9,7 @@
       <groupId>junit</groupId><artifactId>junit</artifactId><version>4.13.2</version>
     </dependency>
     <dependency>
-      <groupId>org.robolectric</groupId><artifactId>robolectric</artifactId><version>4.14.1</version>
+      <groupId>org.robolectric</groupId><artifactId>robolectric</artifactId><version>4.18.1</version>
       <exclusions>
         <exclusion><groupId>androidx.test</groupId><artifactId>*</artifactId></exclusion>
         <exclusion><groupId>androidx.test.espresso</groupId><artifactId>*</artifactId></exclusion>
@@ -17,30 +17,39 @@
     </dependency>
     <dependency>
       <groupId>org.robolectric</groupId><artifactId>android-all-instrumented</artifactId>
-      <version>15-robolectric-12650502-i7</version>
+      <version>15-robolectric-14663667-2-i7</version>
     </dependency>
     <dependency>
       <groupId>org.robolectric</groupId><artifactId>android-all</artifactId>
-      <version>15-robolectric-12650502</version>
+      <version>15-robolectric-14663667-2</version>
     </dependency>
     <dependency>
       <groupId>androidx.test</groupId><artifactId>monitor</artifactId>
-      <version>1.7.2</version><type>aar</type>
+      <version>1.8.0</version><type>aar</type>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
     <dependency>
       <groupId>androidx.test.espresso</groupId><artifactId>espresso-idling-resource</artifactId>
-      <version>3.6.1</version><type>aar</type>
+      <version>3.7.0</version><type>aar</type>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
   </dependencies>
   <build>
     <plugins>
-      <plugin><artifactId>maven-dependency-plugin</artifactId><version>3.8.1</version></plugin>
+      <plugin><artifactId>maven-dependency-plugin</artifactId><version>3.11.0</version></plugin>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId><version>3.7.0</version>
+        <configuration>
+          <rules>
+            <requireJavaVersion><version>25</version></requireJavaVersion>
+            <requireMavenVersion><version>3.10</version></requireMavenVersion>
+          </rules>
+        </configuration>
+      </plugin>
       <!-- Fails on any class or method that Android 6 does not have in its public API. -->
       <plugin>
         <groupId>org.codehaus.mojo</groupId><artifactId>animal-sniffer-maven-plugin</artifactId>
-        <version>1.24</version>
+        <version>1.29.1</version>
         <configuration>
           <signature>
             <groupId>net.sf.androidscents.signature</groupId>

@@ -37,7 +37,8 @@ def project(tmp_path_factory):
     (folder / "target").mkdir()
     resources("org.leafbit", folder)
     code.dex([*code.JAVA.glob("*.java"), *folder.rglob("R.java")], folder / "target")
-    subprocess.run(["mvn", "-q", "-B", "dependency:copy-dependencies"], cwd=folder, check=True)
+    goals = "enforcer:enforce", "dependency:copy-dependencies"
+    subprocess.run(["mvn", "-q", "-B", *goals], cwd=folder, check=True)
     for aar in (folder / "target" / "dependency").glob("*.aar"):
         aar.with_suffix(".jar").write_bytes(zipfile.Path(aar, "classes.jar").read_bytes())
     return folder
@@ -48,7 +49,7 @@ def junit(project, apk, natives):
     libraries = project / "target" / "dependency"
     jars = [jar for jar in libraries.glob("*.jar") if "instrumented" not in jar.name]
     path = ":".join(map(str, [project / "tests", project / "target" / "classes", *jars]))
-    javac = "javac", "-proc:none", "-nowarn", "-encoding", "UTF-8", "-cp", path
+    javac = "javac", "--release", "25", "-proc:none", "-nowarn", "-cp", path
     subprocess.run([*javac, "-d", project / "tests", *HERE.glob("*.java")], check=True)
     settings = project / "tests" / "com" / "android" / "tools" / "test_config.properties"
     settings.parent.mkdir(parents=True)

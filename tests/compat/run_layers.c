@@ -5,7 +5,7 @@
 
 #include "operands.h"
 
-int main(void) {
+int main() {
   for (;;) {
     int headers[OPERANDS][7];
     Tensor tensors[OPERANDS];
@@ -14,12 +14,12 @@ int main(void) {
       if (!fread(headers[i], sizeof headers[i], 1, stdin)) return 0;
       tensors[i] = (Tensor){headers[i][0], malloc(headers[i][1]), (Ints *)&headers[i][2],
                             .allocation_type = READ_ONLY, .bytes = headers[i][1]};
-      operands[i] = fread(tensors[i].data, 1, tensors[i].bytes, stdin) ? &tensors[i] : NULL;
+      operands[i] = fread(tensors[i].data, 1, tensors[i].bytes, stdin) ? &tensors[i] : nullptr;
     }
     const char *problem;
     Layer *layer = binary_layer(KERNELS, operands, &problem);
     if (!layer) return fputs(problem, stderr), 1;
-    layer_run(layer, operands, NULL);
+    layer_run(layer, operands, nullptr);
     fwrite(tensors[OUTPUT].data, 1, tensors[OUTPUT].bytes, stdout);
   }
 }

@@ -1,14 +1,11 @@
 """Installs what is committed, in the three ways that users do, outside the checkout."""
 
-import os
 import subprocess
 import sys
 
 import pytest
 
 import made
-
-PYTHONS = os.environ.get("PYTHONS", sys.executable).split()
 
 
 @pytest.fixture(scope="module")
@@ -24,14 +21,13 @@ def packages(tmp_path_factory):
     }
 
 
-@pytest.mark.parametrize("python", PYTHONS)
 @pytest.mark.parametrize("kind", ["wheel", "sdist", "git"])
-def test_the_demo_runs_offline_with_the_delegate_and_no_torch(packages, kind, python, tmp_path):
+def test_the_demo_runs_offline_with_the_delegate_and_no_torch(packages, kind, tmp_path):
     def run(program, *arguments, before=()):
         command = [*before, tmp_path / "env" / "bin" / program, *arguments]
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
 
-    subprocess.run([python, "-m", "venv", tmp_path / "env"], check=True)
+    subprocess.run([sys.executable, "-m", "venv", tmp_path / "env"], check=True)
     installed = run("pip", "install", "--no-compile", packages[kind])
     assert installed.returncode == 0, installed.stderr
     assert not {"torch", "tensorflow"} & set(run("pip", "list").stdout.split())

@@ -21,7 +21,7 @@ typedef struct {
   ElementType types[OPERANDS];
 } Case;
 
-static Case binary_case(void) {
+static Case binary_case() {
   int h = up_to(6), w = up_to(6), in = up_to(70), out = up_to(70), k = up_to(3), s = up_to(2);
   int oh = (h + k / 2 * 2 - k) / s + 1, ow = (w + k / 2 * 2 - k) / s + 1;
   int format = up_to(2), length = format == 1 ? 10 : 17;
@@ -33,7 +33,7 @@ static Case binary_case(void) {
 }
 
 // The convolution's own input stands in the place of the shortcut, and its options are `settings`.
-static Case int8_case(void) {
+static Case int8_case() {
   int k = up_to(2), h = k + up_to(4), w = k + up_to(4), out = up_to(70), s = up_to(2);
   int shrink = up_to(2), in = (shrink == 2 ? 32 : 4) * up_to(3);
   return (Case){{{4, 1, shrink * h, shrink * w, in}, {1, 1}, {4, out, k, k, in}, {1, out}, {1, 1},
@@ -43,7 +43,7 @@ static Case int8_case(void) {
                 {shrink == 2 ? INT8 : UINT8, INT8, INT8, INT32, INT8, INT32, INT8, INT8}};
 }
 
-int main(void) {
+int main() {
   int usable = 0, ran = 0, refused = 0, count = 0;
   while (KERNELS[count].name) count++;
   while (leafbit_kernel(usable)) usable++;
@@ -60,7 +60,7 @@ int main(void) {
       for (int axis = 1; axis <= c.dims[i][0]; axis++) bytes *= c.dims[i][axis];
       tensors[i] = (Tensor){c.types[i], .dims = (Ints *)c.dims[i], .bytes = bytes,
                             .allocation_type = READ_ONLY, .quantization = {AFFINE, &scales}};
-      operands[i] = i == SHORTCUT && !int8 && rand() % 2 ? NULL : &tensors[i];
+      operands[i] = i == SHORTCUT && !int8 && rand() % 2 ? nullptr : &tensors[i];
     }
     for (int faults = rand() % 3; faults > 0; faults--) {
       int i = rand() % OPERANDS, axis = up_to(4), setting = rand() % c.length;
@@ -69,7 +69,7 @@ int main(void) {
         case 1: c.dims[i][0] = rand() % 5; break;
         case 2: tensors[i].type = rand() % 12; break;
         case 3: tensors[i].bytes /= 2; break;
-        case 4: operands[i] = NULL; break;
+        case 4: operands[i] = nullptr; break;
         default: c.settings[setting] = odd(c.settings[setting] % 99);
       }
     }
@@ -78,10 +78,10 @@ int main(void) {
 
     const char *problem;
     const Tensor *fed = operands[SHORTCUT];
-    if (int8) operands[SHORTCUT] = operands[THRESHOLDS] = NULL;
+    if (int8) operands[SHORTCUT] = operands[THRESHOLDS] = nullptr;
     Layer *layer = int8 ? int8_layer(&INT8_KERNELS[rank], (ConvParams *)c.settings, fed, operands)
                         : binary_layer(&KERNELS[rank], operands, &problem);
-    if (layer) layer_run(layer, operands, NULL);
+    if (layer) layer_run(layer, operands, nullptr);
     ran += !!layer, refused += !layer;
     layer_destroy(layer);
     for (int i = 0; i < OPERANDS; i++) free(tensors[i].data);

@@ -82,7 +82,7 @@ def make_job(
     not_leaves: Path | None,
     parent: Path | None = None,
     **flags: Any,
-) -> "Job":
+) -> Job:
     from leafbit.data.dataset import find_dataset
     from leafbit.resources import CHECKPOINT
     from leafbit_train.recipe import Recipe, given_settings, load_recipe
@@ -105,7 +105,7 @@ def make_job(
     return Job(dataset, settings, masks, not_leaves, earlier)
 
 
-def _train(job: "Job", out: Path) -> None:
+def _train(job: Job, out: Path) -> None:
     from leafbit_train import training
 
     if checkpoint := training.train(job, out):

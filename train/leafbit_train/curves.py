@@ -8,7 +8,7 @@ from matplotlib.ticker import MaxNLocator
 
 from leafbit_train.checkpoint import Epoch
 
-History = Sequence[Epoch]
+type History = Sequence[Epoch]
 
 
 def log(history: History) -> bytes:

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from leafbit_train.conversion import Fitted
 
-Grids = Sequence[tuple[float, int]]
+type Grids = Sequence[tuple[float, int]]
 
 # A grid covers the extremes of this share of the photos. Training learns to live with the rest.
 COVERED = 0.75

@@ -6,13 +6,11 @@ import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 from torch import distributed, nn
 from torch.overrides import TorchFunctionMode
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -41,7 +39,7 @@ class Place:
         """`network`, with its gradients averaged over the processes."""
         return nn.parallel.DistributedDataParallel(network) if self.processes > 1 else network
 
-    def gather(self, value: T) -> list[T]:
+    def gather[T](self, value: T) -> list[T]:
         """Each process's `value`, in order."""
         values: list[Any] = [value] * self.processes
         if self.processes > 1:

@@ -43,7 +43,7 @@ def unpack(archive: Path, folder: Path, rename: Callable[[str], str | None] = st
                     path.parent.mkdir(parents=True, exist_ok=True)
                     with source.open(entry) as content, path.open("wb") as file:
                         shutil.copyfileobj(content, file)
-    except (LeafbitError, OSError):
+    except LeafbitError, OSError:
         raise
     except Exception as error:  # zipfile has no one exception for a damaged archive.
         raise LeafbitError(f"{archive} cannot be unpacked ({error}). Zip it again.") from error

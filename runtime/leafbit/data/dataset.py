@@ -14,7 +14,7 @@ from leafbit.errors import LeafbitError, choose, listed
 from leafbit.progress import note
 from leafbit.text import read_table
 
-Box = tuple[float, ...]  # x, y, width and height, as shares of the photo
+type Box = tuple[float, ...]  # x, y, width and height, as shares of the photo
 
 _SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test"}
 _SPLITS |= {"val": "val", "valid": "val", "validation": "val"}

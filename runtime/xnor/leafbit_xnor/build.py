@@ -7,18 +7,18 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-import halide as hl
+from uv import find_uv_bin
 
 from leafbit.errors import LeafbitError
-from leafbit_xnor.kernels import pipelines
-from leafbit_xnor.schedules import INT8_SCHEDULES, MAX_TAPS, SCHEDULES, WORD, Schedule
-from leafbit_xnor.sums import LOOK_UP, STAND_IN
+from leafbit.programs import call
+from leafbit_xnor.schedules import MAX_TAPS, WORD, Schedule, schedules_for
 
 SOURCES = Path(__file__).parent
 ZIG = sys.executable, "-m", "ziglang", "cc"  # A cross compiler that pip installs.
+HALIDE = "--from", "halide==21.0.0", "--python", ">=3.11,<3.14"
 
 _ARCHITECTURES = {"x86_64": "x86-64", "aarch64": "arm-64", "arm64": "arm-64"}
 _SYSTEMS = {"Linux": "linux", "Darwin": "osx"}
@@ -30,7 +30,7 @@ def build_for_host(output: Path, flags: Sequence[str] = (), shared: bool = True)
         raise LeafbitError(f"leafbit builds on 64-bit Linux and macOS, not on {machine} {system}.")
     compiler = shlex.split(os.environ.get("CC", "cc"))
     if not shutil.which(compiler[0]):
-        raise LeafbitError(f"leafbit needs the C compiler {compiler[0]}. Try: apt-get install gcc")
+        raise LeafbitError(f"leafbit needs the C compiler {compiler[0]}. Install GCC 16.")
     compiler += [*flags, *["-shared"] * shared]
     build(output, f"{_ARCHITECTURES[machine]}-{_SYSTEMS[system]}", compiler)
 
@@ -41,38 +41,24 @@ def build_for_arm64_linux(output: Path) -> None:
 
 def build(output: Path, target: str, compiler: Sequence[str]) -> None:
     """`target` is Halide's architecture and system, such as arm-64-android."""
-    architecture, _, system = target.rpartition("-")
-    binary, int8 = SCHEDULES[architecture], INT8_SCHEDULES.get(architecture, ())
+    binary, int8 = schedules_for(target)
     with tempfile.TemporaryDirectory() as folder:
-        objects = [path for each in binary + int8 for path in _compile(each, target, Path(folder))]
-        flags = [
-            "-std=gnu11",
-            "-O2",
-            "-Wall",
-            "-Wextra",
-            "-fPIC",
-            "-fvisibility=hidden",
-            "-pthread",
-        ]
+        kernels = generate(target, Path(folder))
+        flags = ["-std=gnu23", "-O2", "-Wall", "-Wextra", "-isystem", folder]
+        flags += ["-fPIC", "-fvisibility=hidden", "-pthread"]
         flags += [f"-DWORD={WORD}", f"-DMAX_TAPS={MAX_TAPS}"]
         flags += [f"-DSCHEDULES(X)={_records(binary)}", f"-DINT8_SCHEDULES(X)={_records(int8)}"]
-        flags += ["-isystem", f"{hl.install_dir()}/include"]
-        flags += ["-Wl,-z,defs,-Bsymbolic"] if system != "osx" else []
-        sources = sorted(map(str, SOURCES.glob("*.c")))
-        subprocess.run([*compiler, *flags, *sources, *objects, "-o", output], check=True)
+        flags += [] if target.endswith("osx") else ["-Wl,-z,defs,-Bsymbolic"]
+        sources = sorted(SOURCES.glob("*.c"))
+        subprocess.run([*compiler, *flags, *sources, *kernels, "-o", output], check=True)
 
 
-def _compile(schedule: Schedule, target: str, folder: Path) -> Iterator[Path]:
-    features = [target, "no_runtime", "no_asserts", "no_bounds_query", *schedule.features]
-    for stage, (result, arguments) in pipelines(schedule).items():
-        name = f"{stage}_{schedule.name}"
-        settings = arguments, name, hl.Target("-".join(features))
-        if schedule.nibbles and stage == "convolve":
-            result.compile_to_assembly(str(path := folder / f"{name}.s"), *settings)
-            path.write_text(path.read_text().replace(STAND_IN, LOOK_UP))
-        else:
-            result.compile_to_object(str(path := folder / f"{name}.o"), *settings)
-        yield path
+def generate(target: str, folder: Path, suffix: str = ".o") -> list[Path]:
+    """Runs `generate.py` in `folder`. uv finds or fetches a Python that Halide has a wheel for."""
+    (folder / SOURCES.name).symlink_to(SOURCES)  # Its neighbours are built for another Python.
+    python = find_uv_bin(), "tool", "run", "-q", *HALIDE, "python", "-E", "-B"
+    call(*python, "-m", "leafbit_xnor.generate", target, suffix, cwd=folder)
+    return sorted(folder.glob("*.[os]"))
 
 
 def _records(schedules: Sequence[Schedule]) -> str:

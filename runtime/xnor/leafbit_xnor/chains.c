@@ -5,7 +5,7 @@ static const int CHAINS[][LONGEST_CHAIN] = {{DEQUANTIZE, QUANTIZE, RESHAPE, CONV
                                             {MAX_POOL, CONV}};
 
 const Tensor *tensor_at(const Context *context, int index) {
-  return (size_t)index < context->tensor_count ? &context->tensors[index] : NULL;
+  return (size_t)index < context->tensor_count ? &context->tensors[index] : nullptr;
 }
 
 // Whether `node` does to the chain's `image` what `int8_layer` takes for granted.
@@ -26,7 +26,7 @@ static bool is_plain(const Context *context, const Node *node, int code, const T
 }
 
 static int matching(Context *context, const int chain[], const int nodes[], int count) {
-  const Tensor *image = NULL;
+  const Tensor *image = nullptr;
   for (int i = 0, last = -1; i < count; i++) {
     Node *node;
     Registration *op;

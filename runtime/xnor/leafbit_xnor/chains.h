@@ -7,5 +7,5 @@ enum { LONGEST_CHAIN = 4 };
 
 // How many of `nodes`, from the first on, make a chain, or 0. A chain ends in a convolution.
 int chain_length(Context *, const int nodes[], int count);
-// NULL for the index of an absent operand.
+// nullptr for the index of an absent operand.
 const Tensor *tensor_at(const Context *, int index);

@@ -5,7 +5,7 @@
 #include "chains.h"
 #include "operands.h"
 
-#define EXPORT __attribute__((visibility("default")))
+#define EXPORT [[gnu::visibility("default")]]
 
 static const char OP_NAME[] = "LeafbitBinaryConv_LoadLeafbitDelegateOrUseInt8File";
 
@@ -14,7 +14,7 @@ static const char OP_NAME[] = "LeafbitBinaryConv_LoadLeafbitDelegateOrUseInt8Fil
 static bool all(unsigned flags, unsigned wanted) { return (flags & wanted) == wanted; }
 #endif
 
-static const Kernel *fastest_kernel(void) {
+static const Kernel *fastest_kernel() {
 #ifdef __x86_64__
   // CPUID is read here, as __builtin_cpu_supports needs a runtime that cross builds lack.
   unsigned a, b, c, d, saved;
@@ -76,17 +76,15 @@ static Layer *make_layer(const Context *context, const Op *op, const char **prob
   return int8_layer(op->shared->int8, &op->conv, tensor_at(context, op->fed), operands);
 }
 
-static void *op_init(Context *context, const char *options, size_t length) {
-  (void)length;
+static void *op_init(Context *context, const char *options, size_t) {
   const DelegateParams *params = (const DelegateParams *)options;
   Op read = {.shared = params->delegate->data};
-  Op *op = read_op(context, params->nodes, &read) ? malloc(sizeof *op) : NULL;
+  Op *op = read_op(context, params->nodes, &read) ? malloc(sizeof *op) : nullptr;
   if (op) *op = read;
   return op;
 }
 
-static void op_free(Context *context, void *op) {
-  (void)context;
+static void op_free(Context *, void *op) {
   if (op) layer_destroy(((Op *)op)->layer);
   free(op);
 }
@@ -170,7 +168,7 @@ static Status claim_nodes(Context *context, Delegate *delegate) {
   return status;
 }
 
-// The name of this CPU's kernel of that rank by speed, or NULL past the last.
+// The name of this CPU's kernel of that rank by speed, or nullptr past the last.
 EXPORT const char *leafbit_kernel(int rank) {
   const Kernel *kernel = fastest_kernel();
   while (kernel->name && rank-- > 0) kernel++;
@@ -185,11 +183,11 @@ EXPORT Delegate *tflite_plugin_create_delegate(char **keys, char **values, size_
     while (kernel->name && strcmp(kernel->name, values[i])) kernel++;
     if (strcmp(keys[i], "kernel") || !kernel->name) {
       if (report) report("The only option is kernel, which must name one that this CPU can run.");
-      return NULL;
+      return nullptr;
     }
   }
   Shared *shared = calloc(1, sizeof *shared);
-  if (!shared) return NULL;
+  if (!shared) return nullptr;
   // Without the flag, the runtime prepares the graph first and stops at the unresolved op.
   *shared = (Shared){{shared, claim_nodes, .flags = ALLOW_DYNAMIC_TENSORS},
                      .kernel = kernel,
@@ -198,7 +196,7 @@ EXPORT Delegate *tflite_plugin_create_delegate(char **keys, char **values, size_
 }
 
 EXPORT void tflite_plugin_destroy_delegate(Delegate *delegate) {
-  Shared *shared = delegate ? delegate->data : NULL;
+  Shared *shared = delegate ? delegate->data : nullptr;
   if (shared) team_destroy(shared->team);
   free(shared);
 }

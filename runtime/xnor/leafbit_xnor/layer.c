@@ -11,8 +11,8 @@ enum { SMALLEST_PART = 1 << 24 };
 #define RECORD(name, ...) {#name, __VA_ARGS__, arrange_##name, pack_##name, convolve_##name},
 SCHEDULES(DECLARE)
 INT8_SCHEDULES(DECLARE)
-const Kernel KERNELS[] = {SCHEDULES(RECORD){0}};
-const Kernel INT8_KERNELS[sizeof KERNELS / sizeof *KERNELS] = {INT8_SCHEDULES(RECORD){0}};
+const Kernel KERNELS[] = {SCHEDULES(RECORD){}};
+const Kernel INT8_KERNELS[sizeof KERNELS / sizeof *KERNELS] = {INT8_SCHEDULES(RECORD){}};
 
 typedef struct {
   Buffer buffer;
@@ -60,7 +60,7 @@ Layer *layer_create(const Kernel *k, Shape s, Settings o, const Tensor *const t[
   size_t thresholds_bytes = t[THRESHOLDS] ? 2 * s.words * WORD : 0;
   Layer *l = calloc(1, sizeof *l + bits_bytes + origins_bytes + 4 * words + weights_bytes +
                            thresholds_bytes + (4 + 4 + 1) * outputs + 8 * 64);
-  if (!l) return NULL;
+  if (!l) return nullptr;
   l->kernel = k, l->settings = o;
   l->most_parts = (double)pixels * taps * lane * 8 * outputs / SMALLEST_PART;
 

@@ -52,7 +52,7 @@ typedef struct Layer Layer;
 
 static inline int round_up(int value, int step) { return (value + step - 1) / step * step; }
 
-// It trusts its arguments, and returns NULL if memory runs out. The caller completes `gains`.
+// It trusts its arguments, and returns nullptr if memory runs out. The caller completes `gains`.
 Layer *layer_create(const Kernel *, Shape, Settings, const Tensor *const operands[], Gains *gains);
 void layer_run(Layer *, const Tensor *const operands[], Team *);
 void layer_destroy(Layer *);

@@ -62,7 +62,7 @@ static const char *check_window(const Tensor *const t[], const Settings *o, Shap
   s->out_width = (s->padded_width - s->columns) / o->stride_x + 1;
   REQUIRE(is_result(t[OUTPUT], s), "its output has the wrong shape or type");
   REQUIRE(!t[SHORTCUT] || is_result(t[SHORTCUT], s), "its shortcut does not match its output");
-  return NULL;
+  return nullptr;
 }
 
 static const char *check_binary(const Tensor *const t[], Settings *o, Shape *s) {
@@ -89,12 +89,12 @@ static const char *check_binary(const Tensor *const t[], Settings *o, Shape *s) 
 }
 
 Layer *binary_layer(const Kernel *kernel, const Tensor *const t[], const char **problem) {
-  Settings o = {0};
+  Settings o = {};
   Shape s;
   Gains gains;
-  if ((*problem = check_binary(t, &o, &s))) return NULL;
+  if ((*problem = check_binary(t, &o, &s))) return nullptr;
   Layer *layer = layer_create(kernel, s, o, t, &gains);
-  if (!layer) return *problem = "memory ran out", NULL;
+  if (!layer) return *problem = "memory ran out", nullptr;
   memcpy(gains.scale, t[SCALE]->data, 4 * s.outputs);
   for (int c = 0; c < s.outputs; c++) gains.bias[c] += 255u * s.rows * s.columns * s.inputs;
   return layer;
@@ -113,17 +113,17 @@ Layer *int8_layer(const Kernel *kernel, const ConvParams *conv, const Tensor *fe
                   const Tensor *const t[]) {
   if (!is(fed, INT8, 4) || fed->dims->data[0] != 1 || !is_constant(t[WEIGHTS], INT8, 4) ||
       !t[OUTPUT] || t[WEIGHTS]->quantization.type != AFFINE)
-    return NULL;
+    return nullptr;
   const Floats *scales = *t[WEIGHTS]->quantization.scales;
   Shape s = shape_of(fed, t[WEIGHTS]);
   Settings o = {PLAIN, conv->stride_y, conv->stride_x, .zero_point = t[OUTPUT]->zero_point};
   if (s.words != s.inputs || !is_source(t[IMAGE], &s) || scales->size != s.outputs ||
       !is_vector(t[BIAS], INT32, s.outputs) || conv->dilation_x != 1 || conv->dilation_y != 1 ||
       !within(conv->activation, LINEAR, RELU))
-    return NULL;
+    return nullptr;
   s.words /= 4;
   // With SAME padding, the output has this shape only if the padding comes to nothing.
-  if (check_window(t, &o, &s)) return NULL;
+  if (check_window(t, &o, &s)) return nullptr;
   o.low = conv->activation == RELU ? 0 : -128 - o.zero_point, o.high = 127 - o.zero_point;
 
   Gains gains;

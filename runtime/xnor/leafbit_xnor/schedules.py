@@ -60,3 +60,9 @@ INT8_SCHEDULES = {
         Schedule("pairs", _AVX2, lane_bits=8, channels=16, pixels=6, dot=2),
     )
 }
+
+
+def schedules_for(target: str) -> tuple[tuple[Schedule, ...], tuple[Schedule, ...]]:
+    """Binary and int8. `target` is Halide's architecture and system, such as arm-64-android."""
+    architecture = target.rpartition("-")[0]
+    return SCHEDULES[architecture], INT8_SCHEDULES.get(architecture, ())

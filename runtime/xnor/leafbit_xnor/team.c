@@ -3,7 +3,6 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdlib.h>
 
 // Waking a thread can take longer than a layer, so an idle one yields this often before it sleeps.
@@ -37,7 +36,7 @@ static void *help(void *team) {
     if (!t->unclaimed && !t->ending) pthread_cond_wait(&t->news, &t->lock);
     pthread_mutex_unlock(&t->lock);
   }
-  return NULL;
+  return nullptr;
 }
 
 static void announce(Team *t) {
@@ -47,12 +46,12 @@ static void announce(Team *t) {
 }
 
 Team *team_create(int size) {
-  Team *t = size > 1 ? calloc(1, sizeof *t) : NULL;
-  if (!t) return NULL;
-  pthread_mutex_init(&t->lock, NULL);
-  pthread_cond_init(&t->news, NULL);
+  Team *t = size > 1 ? calloc(1, sizeof *t) : nullptr;
+  if (!t) return nullptr;
+  pthread_mutex_init(&t->lock, nullptr);
+  pthread_cond_init(&t->news, nullptr);
   while (t->helpers + 1 < size && t->helpers < MAX_SIZE &&
-         !pthread_create(&t->threads[t->helpers], NULL, help, t))
+         !pthread_create(&t->threads[t->helpers], nullptr, help, t))
     t->helpers++;
   return t;
 }
@@ -74,7 +73,7 @@ void team_destroy(Team *t) {
   if (!t) return;
   t->ending = true;
   announce(t);
-  while (t->helpers) pthread_join(t->threads[--t->helpers], NULL);
+  while (t->helpers) pthread_join(t->threads[--t->helpers], nullptr);
   pthread_cond_destroy(&t->news);
   pthread_mutex_destroy(&t->lock);
   free(t);

@@ -2,7 +2,6 @@
 // The runtime's wheels ship no headers and export no functions, so tests hold this to each one.
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

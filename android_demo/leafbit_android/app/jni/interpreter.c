@@ -5,7 +5,7 @@
 #include <string.h>
 
 void *TfLiteModelCreate(const void *data, size_t size), TfLiteModelDelete(void *);
-void *TfLiteInterpreterOptionsCreate(void), TfLiteInterpreterOptionsDelete(void *);
+void *TfLiteInterpreterOptionsCreate(), TfLiteInterpreterOptionsDelete(void *);
 void TfLiteInterpreterOptionsSetNumThreads(void *, int32_t threads);
 void TfLiteInterpreterOptionsAddDelegate(void *, void *delegate);
 void *TfLiteInterpreterCreate(void *model, void *options), TfLiteInterpreterDelete(void *);
@@ -14,7 +14,7 @@ void *TfLiteInterpreterGetInputTensor(void *, int32_t index);
 void *TfLiteInterpreterGetOutputTensor(void *, int32_t index);
 void *TfLiteTensorData(void *);
 size_t TfLiteTensorByteSize(void *);
-const char *TfLiteVersion(void), *leafbit_kernel(int rank);
+const char *TfLiteVersion(), *leafbit_kernel(int rank);
 void *tflite_plugin_create_delegate(char **keys, char **values, size_t count, void *report);
 void tflite_plugin_destroy_delegate(void *);
 
@@ -23,7 +23,7 @@ typedef struct {
   int32_t threads;
   int64_t rest[32];
 } XnnpackOptions;
-XnnpackOptions TfLiteXNNPackDelegateOptionsDefault(void);
+XnnpackOptions TfLiteXNNPackDelegateOptionsDefault();
 void *TfLiteXNNPackDelegateCreate(const XnnpackOptions *), TfLiteXNNPackDelegateDelete(void *);
 
 typedef struct {
@@ -33,19 +33,18 @@ typedef struct {
 #ifdef __x86_64__
 #include <cpuid.h>
 // This version aligns XNNPACK's memory to 32 bytes on Android, on which its AVX-512 kernels crash.
-static int xnnpack_is_safe(void) {
+static bool xnnpack_is_safe() {
   unsigned a, b, c, d;
   return strcmp(TfLiteVersion(), "2.16.1") ||
          !(__get_cpuid_count(7, 0, &a, &b, &c, &d) && b & bit_AVX512F);
 }
 #else
-static int xnnpack_is_safe(void) { return 1; }
+static bool xnnpack_is_safe() { return true; }
 #endif
 
-#define METHOD(result, name, ...)                                                     \
-  JNIEXPORT result Java_org_leafbit_Interpreter_##name(__attribute__((unused)) JNIEnv *env, \
-                                                       __attribute__((unused)) jclass type, \
-                                                       ##__VA_ARGS__)
+#define METHOD(result, name, ...)                      \
+  JNIEXPORT result Java_org_leafbit_Interpreter_##name( \
+      [[maybe_unused]] JNIEnv *env, [[maybe_unused]] jclass type __VA_OPT__(,) __VA_ARGS__)
 
 METHOD(void, destroy, jlong address) {
   Handle *handle = (Handle *)(intptr_t)address;
@@ -62,7 +61,7 @@ METHOD(jlong, create, jobject buffer, jint threads) {
   if (!handle) return 0;
   handle->model = TfLiteModelCreate((*env)->GetDirectBufferAddress(env, buffer),
                                     (*env)->GetDirectBufferCapacity(env, buffer));
-  handle->delegate = tflite_plugin_create_delegate(NULL, NULL, 0, NULL);
+  handle->delegate = tflite_plugin_create_delegate(nullptr, nullptr, 0, nullptr);
   // Unlike the Java interface, the C one does not add XNNPACK by itself.
   XnnpackOptions settings = TfLiteXNNPackDelegateOptionsDefault();
   settings.threads = threads;
@@ -81,14 +80,14 @@ METHOD(jlong, create, jobject buffer, jint threads) {
   return 0;
 }
 
-// Returns NULL if the pixels do not fit the model or the model fails.
+// Returns nullptr if the pixels do not fit the model or the model fails.
 METHOD(jfloatArray, invoke, jlong address, jbyteArray pixels) {
   void *interpreter = ((Handle *)(intptr_t)address)->interpreter;
   void *input = TfLiteInterpreterGetInputTensor(interpreter, 0);
   jsize bytes = (*env)->GetArrayLength(env, pixels);
-  if (TfLiteTensorByteSize(input) != (size_t)bytes) return NULL;
+  if (TfLiteTensorByteSize(input) != (size_t)bytes) return nullptr;
   (*env)->GetByteArrayRegion(env, pixels, 0, bytes, TfLiteTensorData(input));
-  if (TfLiteInterpreterInvoke(interpreter)) return NULL;
+  if (TfLiteInterpreterInvoke(interpreter)) return nullptr;
   void *output = TfLiteInterpreterGetOutputTensor(interpreter, 0);
   jsize count = TfLiteTensorByteSize(output) / sizeof(jfloat);
   jfloatArray result = (*env)->NewFloatArray(env, count);

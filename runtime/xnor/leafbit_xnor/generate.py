@@ -1,0 +1,36 @@
+"""Has Halide write one target's kernels: `python -m leafbit_xnor.generate TARGET SUFFIX`.
+
+Halide has no wheels after Python 3.13, so `build.py` runs this in an environment of its own.
+It and the modules that it imports may need only Python 3.11, NumPy and Halide.
+"""
+
+import shutil
+import sys
+from pathlib import Path
+
+import halide as hl
+
+from leafbit_xnor.kernels import pipelines
+from leafbit_xnor.schedules import schedules_for
+from leafbit_xnor.sums import LOOK_UP, STAND_IN
+
+
+def main(target: str, suffix: str) -> None:
+    """Into the current folder, as objects (`.o`) or as assembly (`.s`)."""
+    shutil.copy(Path(hl.install_dir(), "include", "HalideRuntime.h"), ".")
+    binary, int8 = schedules_for(target)
+    for schedule in binary + int8:
+        features = [target, "no_runtime", "no_asserts", "no_bounds_query", *schedule.features]
+        for stage, (result, arguments) in pipelines(schedule).items():
+            name = f"{stage}_{schedule.name}"
+            settings = arguments, name, hl.Target("-".join(features))
+            if schedule.nibbles and stage == "convolve":
+                result.compile_to_assembly(str(path := Path(f"{name}.s")), *settings)
+                path.write_text(path.read_text().replace(STAND_IN, LOOK_UP))
+            else:
+                write = result.compile_to_assembly if suffix == ".s" else result.compile_to_object
+                write(name + suffix, *settings)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
