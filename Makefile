@@ -39,8 +39,11 @@ test-install: .venv/.dev
 	$(BIN)/pip install -q -c constraints.txt -e '.[dev]'
 	touch $@ .venv/.base
 
-build/tensorflow build/mediapipe: build/%:
-	$(PYTHON) -m venv $@ && $@/bin/pip install -q $* || (rm -r $@ && false)
+build/tensorflow: pyproject.toml
+	$(PYTHON) -m venv $@ && $@/bin/pip install -q '.[tensorflow]' || (rm -r $@ && false)
+
+build/mediapipe:
+	$(PYTHON) -m venv $@ && $@/bin/pip install -q mediapipe || (rm -r $@ && false)
 
 # It has no wheels after Python 3.11.
 build/tflite-runtime: | .venv/.dev

@@ -24,13 +24,15 @@ def test_metrics_equal_scikit_learns(seed):
     assert ours.macro_f1 == pytest.approx(metrics.f1_score(truth, predicted, average="macro"))
     assert ours.top1_answered == metrics.accuracy_score(truth, predicted, sample_weight=answered)
     assert ours.declined == pytest.approx((~answered).mean())
-    theirs = metrics.precision_recall_fscore_support(truth, predicted, zero_division=0)
+    theirs = metrics.precision_recall_fscore_support(
+        truth, predicted, average=None, zero_division=0
+    )
     np.testing.assert_allclose(
         [(c.precision, c.recall, c.f1, c.photos) for c in ours.classes], np.transpose(theirs)
     )
     interval = binomtest(int(right.sum()), 300).proportion_ci(method="wilson")
     assert (ours.top1_low, ours.top1_high) == pytest.approx(tuple(interval))
-    accuracy, sure = calibration_curve(right, confidence, n_bins=BINS)
+    accuracy, sure = calibration_curve(right, confidence, n_bins=BINS, strategy="uniform")
     counts = np.histogram(confidence, BINS, (0, 1))[0]
     gap = np.average(np.abs(accuracy - sure), weights=counts[counts > 0])
     assert ours.calibration_error == pytest.approx(gap, abs=1e-6)
