@@ -1,5 +1,6 @@
 """`leafbit predict`. Commands import their work when they run, to keep `--help` quick."""
 
+import gc
 import json
 from collections import Counter
 from dataclasses import asdict
@@ -35,10 +36,14 @@ def predict(
     as_json: bool,
 ) -> int:
     """Diagnose photos."""
+    # The collector would search what is imported many times over, and again at the exit.
+    gc.disable()
     from leafbit.classifier import Classifier
     from leafbit.diagnosis import diagnose, known_crop
     from leafbit.photos import try_photos
 
+    gc.freeze()
+    gc.enable()
     classifier, paths = Classifier(model), _expand(photos)
     crop, failed, plant = known_crop(crop, classifier.card), False, []
     names: Counter[str] = Counter()

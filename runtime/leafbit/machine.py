@@ -8,7 +8,7 @@ from pathlib import Path
 
 def cores() -> int:
     """How many this process may use, which in a container can be far fewer than there are."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def cpu_name() -> str:
