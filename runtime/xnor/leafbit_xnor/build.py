@@ -12,13 +12,14 @@ from pathlib import Path
 
 from uv import find_uv_bin
 
+from leafbit.cache import cached
 from leafbit.errors import LeafbitError
 from leafbit.programs import call
 from leafbit_xnor.schedules import MAX_TAPS, WORD, Schedule, schedules_for
 
 SOURCES = Path(__file__).parent
 ZIG = sys.executable, "-m", "ziglang", "cc"  # A cross compiler that pip installs.
-HALIDE = "--from", "halide==21.0.0", "--python", ">=3.11,<3.14"
+HALIDE, HALIDE_PYTHONS = "21.0.0", ">=3.11,<3.14"
 
 _ARCHITECTURES = {"x86_64": "x86-64", "aarch64": "arm-64", "arm64": "arm-64"}
 _SYSTEMS = {"Linux": "linux", "Darwin": "osx"}
@@ -54,11 +55,17 @@ def build(output: Path, target: str, compiler: Sequence[str]) -> None:
 
 
 def generate(target: str, folder: Path, suffix: str = ".o") -> list[Path]:
-    """Runs `generate.py` in `folder`. uv finds or fetches a Python that Halide has a wheel for."""
+    """Runs `generate.py` in `folder`, and gives the files of the kernels."""
     (folder / SOURCES.name).symlink_to(SOURCES)  # Its neighbours are built for another Python.
-    python = find_uv_bin(), "tool", "run", "-q", *HALIDE, "python", "-E", "-B"
-    call(*python, "-m", "leafbit_xnor.generate", target, suffix, cwd=folder)
+    python = cached("halide", HALIDE, _install_halide) / "bin" / "python"
+    call(python, "-E", "-B", "-m", "leafbit_xnor.generate", target, suffix, cwd=folder)
     return sorted(folder.glob("*.[os]"))
+
+
+def _install_halide(environment: Path) -> None:
+    """uv finds or fetches a Python that it has a wheel for."""
+    call(find_uv_bin(), "venv", "-q", "--no-project", "--python", HALIDE_PYTHONS, environment)
+    call(find_uv_bin(), "pip", "install", "-q", "--python", environment, f"halide=={HALIDE}")
 
 
 def _records(schedules: Sequence[Schedule]) -> str:
