@@ -12,7 +12,7 @@ import halide as hl
 
 from leafbit_xnor.kernels import pipelines
 from leafbit_xnor.schedules import schedules_for
-from leafbit_xnor.sums import LOOK_UP, STAND_IN
+from leafbit_xnor.sums import STAND_INS
 
 
 def main(target: str, suffix: str) -> None:
@@ -26,7 +26,8 @@ def main(target: str, suffix: str) -> None:
             settings = arguments, name, hl.Target("-".join(features))
             if schedule.nibbles and stage == "convolve":
                 result.compile_to_assembly(str(path := Path(f"{name}.s")), *settings)
-                path.write_text(path.read_text().replace(STAND_IN, LOOK_UP))
+                for stand_in, instruction in STAND_INS.items():
+                    path.write_text(path.read_text().replace(stand_in, instruction))
             else:
                 write = result.compile_to_assembly if suffix == ".s" else result.compile_to_object
                 write(name + suffix, *settings)

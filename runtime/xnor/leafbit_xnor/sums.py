@@ -7,9 +7,9 @@ import numpy as np
 
 from leafbit_xnor.schedules import MAX_TAPS, WORD, Schedule
 
-# Halide has no operation for PSHUFB, which looks 16 bytes up in a table of 16. So `_look_up` writes
-# one that takes the same operands and that nothing else here uses, and `build.py` renames it.
-STAND_IN, LOOK_UP = "vpsubusb", "vpshufb"
+# `generate.py` renames these in the look-up kernel's assembly, where nothing else uses them. Halide
+# has no operation for PSHUFB, which looks 16 bytes up in a table of 16. A plain add is faster.
+STAND_INS = {"vpsubusb": "vpshufb", "vpaddusb": "vpaddb"}
 TABLE = 16
 # For each byte, two tables: the bits in which its low and its high nibble differ from each nibble.
 _NIBBLES = np.arange(256)[:, None, None] >> [[0], [4]] & 15
@@ -82,5 +82,5 @@ def in_registers(stage: hl.Func, channels: int, pixels: int) -> None:
 
 
 def _look_up(tables: hl.Expr, indices: hl.Expr) -> hl.Expr:
-    """In each half of a vector, `table[index]`. Until STAND_IN is renamed, it only subtracts."""
+    """In each half of a vector, `table[index]`. Until it is renamed, it only subtracts."""
     return hl.saturating_sub(tables, indices)
