@@ -12,7 +12,7 @@ from torch import nn
 from benchmarks.runtimes import Form, forms, in_litert
 from benchmarks.timing import heading, interleaved, row
 from leafbit.card import Card
-from leafbit.data.dataset import Sample, find_dataset, label_indices
+from leafbit.data.dataset import Dataset, Sample, find_dataset, label_indices
 from leafbit.machine import cpu_name
 from leafbit.photos import read_photos
 from leafbit_export.pipeline import export
@@ -40,6 +40,12 @@ def plain_twin(card: Card, folder: Path) -> Source:
     return load_source(folder / f"{TWIN}.onnx")
 
 
+def forms_of(source: Source, data: Dataset, folder: Path) -> dict[str, Form]:
+    if source.card.provenance["recipe"]["model"].startswith("binary"):
+        return {"LiteRT binary": in_litert(export(source, folder, ["binary"])[0].content)}
+    return dict(forms(source, data, folder))
+
+
 def top1(rivals: dict[str, Form], card: Card, test: list[Sample]) -> float:
     """That of the best form. A form that is far from it has been converted wrongly."""
     photos = read_photos((sample.path for sample in test), card)
@@ -58,12 +64,10 @@ def main(
     dataset, ours = find_dataset(data), load_source(OURS)
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        (file,) = export(ours, folder, ["binary"])
-        networks = {OURS: {"LiteRT binary": in_litert(file.content)}}
-        trained = [load_source(run) for run in runs]
-        for source in plain_twin(ours.card, folder), *trained:
-            networks[source.name] = dict(forms(source, dataset, folder / source.name))
-    scores = {s.name: top1(networks[s.name], s.card, dataset.test) for s in (ours, *trained)}
+        trained = [ours, *map(load_source, runs)]
+        networks = {s.name: forms_of(s, dataset, folder / s.name) for s in trained}
+        networks[TWIN] = dict(forms(plain_twin(ours.card, folder), dataset, folder / TWIN))
+    scores = {s.name: top1(networks[s.name], s.card, dataset.test) for s in trained}
     (photo,) = read_photos([dataset.test[0].path], ours.card)
     for form in networks[TWIN].values():  # It is not scored, and a form repeats its last photo.
         form.answer(photo)

@@ -61,14 +61,17 @@ def test_a_binarized_network_exports_without_photos(name, layers, tmp_path):
         assert "ADD" not in [op["op_name"] for op in ops]
 
 
-def test_every_binary_layer_of_the_chapters_network_runs_on_the_xnor_kernels(tmp_path):
+@pytest.mark.parametrize(
+    ("name", "layers"), [("chapter-binary", len(CHAPTER) - 1), ("binary-tiny", 5)]
+)
+def test_every_binary_layer_runs_on_the_xnor_kernels(name, layers, tmp_path):
     torch.manual_seed(0)
-    network = build_network("chapter-binary", len(CARD.labels))
+    network = build_network(name, len(CARD.labels))
     torch.nn.init.normal_(network[-1][-1].linear.weight, std=0.05)
     shipped = fixed(made.settled(network, 64))
     (tmp_path / "net.onnx").write_bytes(to_onnx(shipped, CARD))
     (file,) = export(load_source(tmp_path / "net.onnx"), tmp_path / "out", ["binary"])
     model = LiteModel(file.content)
     ops = [op["op_name"] for op in model.interpreter._get_ops_details()]
-    assert ops.count(BINARY_OP) == len(CHAPTER) - 1
+    assert ops.count(BINARY_OP) == layers
     np.testing.assert_allclose([*map(model, LEAVES)], shipped(IMAGES), atol=0.05)

@@ -25,7 +25,9 @@ _tuning = together(
 job_options = together(
     sources_argument,
     _out,
-    click.option("--model", show_default="MobileNetV3-Large", help="binary-small or a timm name."),
+    click.option(
+        "--model", show_default="MobileNetV3-Large", help="binary-small, binary-tiny or timm's."
+    ),
     click.option("--recipe", help="A bundled recipe's name or a TOML file."),
     click.option("--optimizer", show_default="dm", help="dm, sgd, sgdm, nag or adam."),
     _size,

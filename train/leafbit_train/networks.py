@@ -22,8 +22,10 @@ STEM = 32
 CHAPTER = (32, 64, 128, 256, 256)
 
 
-def binary_network(classes: int, stages: tuple[tuple[int, int], ...]) -> nn.Module:
+def binary_network(classes: int, stages: tuple[tuple[int, int], ...], tail: int = 0) -> nn.Module:
     """An int8 stem on patches, then `(channels, binary blocks)` stages at half the size each.
+
+    A `tail` is an int8 1x1 layer of that many channels, which is cheap where few pixels are left.
 
     Batch norm keeps activations near unit size, so their int8 grids are constants. Powers of two
     make the grids exact in floating point, and every runtime then rounds onto them alike.
@@ -42,7 +44,10 @@ def binary_network(classes: int, stages: tuple[tuple[int, int], ...]) -> nn.Modu
             *(BinaryBlock(channels, trunk) for _ in range(blocks)),
         )
         inputs, grid = channels, trunk
-    parts["head"] = _head(inputs, classes)
+    if tail:
+        mixing = ConvNorm(nn.Conv2d(inputs, tail, 1, bias=False), trunk)
+        parts["tail"] = nn.Sequential(mixing, nn.ReLU(), Int8(1 / 32, -128))
+    parts["head"] = _head(tail or inputs, classes)
     return nn.Sequential(parts)
 
 
@@ -69,6 +74,7 @@ def chapter_network(classes: int, binary: bool) -> nn.Module:
 
 NETWORKS: dict[str, Callable[[int], nn.Module]] = {
     "binary-small": partial(binary_network, stages=((64, 3), (128, 3), (256, 1))),
+    "binary-tiny": partial(binary_network, stages=((64, 2), (128, 2), (256, 1)), tail=192),
     "chapter-binary": partial(chapter_network, binary=True),
     "chapter-float": partial(chapter_network, binary=False),
 }
