@@ -9,13 +9,12 @@ import typer
 from matplotlib.figure import Figure
 from torch import nn
 
-from benchmarks.runtimes import Form, forms, in_litert
+from benchmarks.runtimes import Form, forms
 from benchmarks.timing import heading, interleaved, row
 from leafbit.card import Card
-from leafbit.data.dataset import Dataset, Sample, find_dataset, label_indices
+from leafbit.data.dataset import Sample, find_dataset, label_indices
 from leafbit.machine import cpu_name
 from leafbit.photos import read_photos
-from leafbit_export.pipeline import export
 from leafbit_export.source import Source, load_source
 from leafbit_train.layers import ConvNorm, Sign, fixed
 from leafbit_train.networks import build_network
@@ -40,12 +39,6 @@ def plain_twin(card: Card, folder: Path) -> Source:
     return load_source(folder / f"{TWIN}.onnx")
 
 
-def forms_of(source: Source, data: Dataset, folder: Path) -> dict[str, Form]:
-    if source.card.provenance["recipe"]["model"].startswith("binary"):
-        return {"LiteRT binary": in_litert(export(source, folder, ["binary"])[0].content)}
-    return dict(forms(source, data, folder))
-
-
 def top1(rivals: dict[str, Form], card: Card, test: list[Sample]) -> float:
     """That of the best form. A form that is far from it has been converted wrongly."""
     photos = read_photos((sample.path for sample in test), card)
@@ -65,8 +58,8 @@ def main(
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         trained = [ours, *map(load_source, runs)]
-        networks = {s.name: forms_of(s, dataset, folder / s.name) for s in trained}
-        networks[TWIN] = dict(forms(plain_twin(ours.card, folder), dataset, folder / TWIN))
+        timed = [*trained, plain_twin(ours.card, folder)]
+        networks = {s.name: dict(forms(s, dataset, folder / s.name)) for s in timed}
     scores = {s.name: top1(networks[s.name], s.card, dataset.test) for s in trained}
     (photo,) = read_photos([dataset.test[0].path], ours.card)
     for form in networks[TWIN].values():  # It is not scored, and a form repeats its last photo.

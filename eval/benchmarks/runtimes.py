@@ -1,4 +1,4 @@
-"""A float ONNX classifier on one thread, in each runtime and precision that may be its fastest."""
+"""An ONNX classifier on one thread, in each runtime and precision that may be its fastest."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -39,7 +39,12 @@ def in_litert(content: bytes) -> Form:
 
 def forms(source: Source, data: Dataset, folder: Path) -> Iterator[tuple[str, Form]]:
     # With no loss too great, export gives its fastest int8 file.
-    fp32, int8 = export(source, folder, ["fp32", "int8"], data, Gate(100, 0))
+    exported = partial(export, source, folder, data=data, gate=Gate(100, 0))
+    int8, *binary = exported()
+    if binary:
+        yield "LiteRT binary", in_litert(binary[0].content)
+        return
+    (fp32,) = exported(["fp32"])
     yield "LiteRT fp32", in_litert(fp32.content)
     yield "LiteRT int8", in_litert(int8.content)
     plain, card = folder / f"{source.name}.onnx", source.card
