@@ -18,6 +18,12 @@ SHAPES = list(
         [(1, 1), (2, 2)],
     )
 )
+# The longest window that 16 bits can count, the next, and a longer one with a mixed shortcut.
+SHAPES += [
+    ((2, 3), (32, 2), (23, 89), (1, 1)),
+    ((2, 3), (2048, 2), (4, 8), (1, 1)),
+    ((1, 1), (32, 32), (47, 47), (1, 1)),
+]
 
 
 def case(seed, size, channels, kernel, stride):

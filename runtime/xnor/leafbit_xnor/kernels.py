@@ -108,8 +108,14 @@ def convolve(schedule: Schedule) -> Kernel:
     c, p, tile_c, tile_p = hl.vars("c p tile_c tile_p")
 
     window = schedule, c, p, bits, origins, offsets, weights
-    sums = products(*window, bias) if schedule.dot else differences(*window)
-    total = sums[c, p] if schedule.dot else hl.i32(bias[c] - 2 * 255 * sums[c, p])
+    sums = [products(*window, bias) if schedule.dot else differences(hl.UInt(32), *window)]
+    summed, short = sums[0][c, p], offsets.dim(0).extent() < 2**16 // WORD
+    if widens := not schedule.dot and schedule.lane_bits < 16:
+        # Byte counters are emptied often. Into 16 bits that takes half the work, and they hold
+        # the count of any window but a huge one.
+        sums.append(differences(hl.UInt(16), *window))
+        summed = hl.select(short, hl.u32(sums[1][c, p]), summed)
+    total = summed if schedule.dot else hl.i32(bias[c] - 2 * 255 * summed)
     branch, out = hl.funcs("branch out")
     branch[c, p] = _round(hl.f32(total) * scale[c], low, high)
     plain = mix.dim(0).extent() == 0
@@ -123,9 +129,10 @@ def convolve(schedule: Schedule) -> Kernel:
         c, p, tile_c, tile_p, c, p, schedule.channels, schedule.pixels, hl.TailStrategy.GuardWithIf
     )
     out.reorder(c, p, tile_p, tile_c).vectorize(c).unroll(p)
-    in_registers(sums.compute_at(out, tile_p), schedule.channels, schedule.pixels)
+    for stage in sums:
+        in_registers(stage.compute_at(out, tile_p), schedule.channels, schedule.pixels)
     if not schedule.dot:
-        out.specialize(plain)
+        (out.specialize(short) if widens else out).specialize(plain)
         in_registers(branch.compute_at(out, tile_p), schedule.channels, schedule.pixels)
     return _pipeline(out, bits, origins, offsets, weights, bias, scale, shortcut, mix, low, high)
 

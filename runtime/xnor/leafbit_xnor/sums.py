@@ -17,8 +17,10 @@ _BITS_SET = np.array([nibble.bit_count() for nibble in range(TABLE)], np.uint8)
 _DIFFERENCES = hl.Buffer(_BITS_SET[_NIBBLES ^ np.arange(TABLE)].ravel(), "differences")
 
 
-def differences(schedule: Schedule, c: hl.Var, p: hl.Var, *operands: hl.ImageParam) -> hl.Func:
-    """The bits in which a window differs from each filter."""
+def differences(
+    total: hl.Type, schedule: Schedule, c: hl.Var, p: hl.Var, *operands: hl.ImageParam
+) -> hl.Func:
+    """The bits in which a window differs from each filter, as a `total` that must hold them."""
     bits, origins, offsets, weights = operands
     # A lane counts for as many words as cannot overflow it, and only then is it widened.
     lanes, words = WORD // schedule.lane_bits, offsets.dim(0).extent()
@@ -40,13 +42,13 @@ def differences(schedule: Schedule, c: hl.Var, p: hl.Var, *operands: hl.ImagePar
     add = hl.saturating_add if lanes > 1 else operator.add
     counted[c, p, run] = hl.cast(weights.type(), 0)
     counted[c, p, run] = add(counted[c, p, run], count)
-    differing[c, p] = hl.u32(0)
+    differing[c, p] = hl.cast(total, 0)
     if schedule.nibbles:
         first = c // TABLE * 2 * TABLE + c % TABLE
         lows, highs = (hl.u16(counted[first + half, p, runs.x]) for half in (0, TABLE))
-        differing[c, p] += hl.u32(lows + highs)
+        differing[c, p] += hl.cast(total, lows + highs)
     else:
-        differing[c, p] += hl.u32(counted[c, p, runs.x])
+        differing[c, p] += hl.cast(total, counted[c, p, runs.x])
 
     in_registers(counted.compute_at(differing, runs.x), schedule.counters, schedule.pixels)
     vector, half = (2 * TABLE, TABLE) if schedule.nibbles else (schedule.channels,) * 2
