@@ -10,7 +10,7 @@ import made
 from leafbit.card import NOT_A_LEAF
 from leafbit.data.dataset import find_dataset
 from leafbit_train import cache
-from leafbit_train.augment import Strength, view
+from leafbit_train.augment import Strength, cut_and_mix, view
 from leafbit_train.checkpoint import Epoch
 from leafbit_train.examples import NO_SOURCE, Examples, Training
 from leafbit_train.inference import normalize
@@ -37,7 +37,7 @@ def test_an_epoch_mixes_the_sources_by_weight(photos):
     assert max(Counter(order.tolist()).values()) == 3
 
 
-@pytest.mark.parametrize("augment", ["light", "field"])
+@pytest.mark.parametrize("augment", ["light", "zoom", "field"])
 @pytest.mark.parametrize(("epochs", "sides"), [(1, [48]), (2, [32, 48]), (4, [32, 32, 32, 48])])
 def test_a_run_ends_at_the_models_own_size(photos, augment, epochs, sides):
     recipe = Recipe(size=48, early_size=32, epochs=epochs, augment=augment)
@@ -45,6 +45,23 @@ def test_a_run_ends_at_the_models_own_size(photos, augment, epochs, sides):
     for epoch, side in enumerate(sides):
         batch = examples.augmented(examples.draw(epoch)[:2], torch.device("cpu"))
         assert normalize(batch, CARD).shape == (2, 3, side, side)
+
+
+def test_cutmix_mixes_the_labels_as_it_does_the_pixels():
+    torch.manual_seed(0)
+    shades = torch.arange(400.0)[:, None]
+    photos, labels = cut_and_mix(0.25, shades[..., None, None].expand(-1, 3, 32, 32), shades)
+    torch.testing.assert_close(photos.mean((2, 3)), labels.expand(-1, 3))
+    assert photos.equal(photos.round())  # Pixels are swapped, and never blended.
+    assert 75 < (labels != shades).sum() < 125  # three standard deviations
+
+
+def test_cutmix_ends_before_the_run_does(photos):
+    recipe = Recipe(size=32, epochs=4, cutmix=0.5)
+    examples = Training(find_dataset(photos).train, CARD, recipe, range(0), None)
+    for epoch, share in enumerate([0.5, 0.5, 0.5, 0]):
+        examples.draw(epoch)
+        assert examples.cutmix == share
 
 
 def test_a_source_that_lags_needs_smaller_logits(photos):

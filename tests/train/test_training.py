@@ -30,7 +30,12 @@ def test_a_run_learns_and_leaves_its_files(run):
 
 
 @pytest.mark.parametrize(
-    "settings", [{}, {"model": "chapter-float", "layers": "int8", "quantized_share": 0.7}]
+    "settings",
+    [
+        {},
+        {"augment": "zoom", "cutmix": 0.5},
+        {"model": "chapter-float", "layers": "int8", "quantized_share": 0.7},
+    ],
 )
 def test_a_resumed_run_equals_an_unbroken_one(photos, recipe, tmp_path, monkeypatch, settings):
     job = Job(find_dataset(photos), load_recipe(str(recipe), epochs=3, **settings))
@@ -107,6 +112,22 @@ def test_binarize_goes_from_a_float_run_to_a_binary_file(leafbit, photos, recipe
     tests = find_dataset(photos).test
     assert sum(classifier.predict(s.path).top[0].label == s.label for s in tests) > 0.8 * len(tests)
     made.refused(leafbit("binarize", run, photos, "--out", tmp_path / "again"), "float")
+
+
+@pytest.mark.parametrize("flags", [[], ["--model", "chapter-float", "--quantize", "--lr", 0.02]])
+def test_a_quantized_run_is_trained_on_from_its_own_weights(
+    leafbit, photos, recipe, tmp_path, flags
+):
+    first, second = tmp_path / "first", tmp_path / "second"
+    assert (
+        leafbit("train", photos, "--recipe", recipe, *flags, "--epochs", 2, "--out", first).status
+        == 0
+    )
+    onward = "train", photos, "--from", first, "--out", second
+    made.refused(leafbit(*onward, "--model", "binary-tiny"), "holds no binary-tiny")
+    assert leafbit(*onward, "--lr", 0).status == 0
+    before, after = (load_checkpoint(run / CHECKPOINT).network() for run in (first, second))
+    torch.testing.assert_close(dict(after.named_parameters()), dict(before.named_parameters()))
 
 
 WORKER = """

@@ -29,6 +29,7 @@ class Strength:
 STRENGTHS = {
     "flips": Strength(),
     "light": Strength(shift=0.1, light=0.2, colour=0.03),
+    "zoom": Strength(4 / 3, (0.75, 1.1), 0.1, light=0.2, colour=0.03),
     "field": Strength(4 / 3, (0.65, 1.2), 0.1, light=0.3, colour=0.07, spoiled=0.06, boxed=0.3),
 }
 BACKGROUND = Strength(zoom=(0.12, 0.35))  # So close that no other leaf's disease can be made out.
@@ -82,6 +83,22 @@ def relight(photos: Tensor, strength: Strength) -> Tensor:
         planes = result[spoiled].byte().cpu().permute(0, 3, 1, 2)
         result[spoiled] = jpeg(planes, int(_uniform(30, 90, 1))).permute(0, 2, 3, 1).to(result)
     return result
+
+
+def cut_and_mix(share: float, photos: Tensor, *facts: Tensor) -> tuple[Tensor, ...]:
+    """CutMix (Yun and others, 2019): a `share` of the NCHW photos shows a box of the one before.
+
+    `facts` have a row for each photo, and are mixed by the areas.
+    """
+    if not share:
+        return photos, *facts
+    count, size = len(photos), photos.shape[-1]
+    reach = _uniform(0, 1, count, 1, 1).sqrt() / 2 * (torch.rand(count, 1, 1) < share)
+    inside = ((torch.arange(size) + 0.5) / size - _uniform(0, 1, count, 2, 1)).abs() < reach
+    boxes = (inside[:, 0, :, None] & inside[:, 1, None, :]).to(photos)
+    areas = boxes.float().mean((1, 2))[:, None]
+    mixed = photos.lerp(photos.roll(1, 0), boxes[:, None])
+    return mixed, *(fact.lerp(fact.roll(1, 0), areas) for fact in facts)
 
 
 def _uniform(low: float, high: float, *shape: int) -> Tensor:

@@ -19,7 +19,7 @@ from leafbit_train.networks import build_network
 from leafbit_train.quantizers import Int8
 from leafbit_train.recipe import Recipe
 
-FORMAT = 2
+FORMAT = 3
 
 
 @dataclass(frozen=True)

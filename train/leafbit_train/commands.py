@@ -38,7 +38,7 @@ job_options = together(
 
 @click.command()
 @job_options
-@click.option("--from", "parent", type=PATH, help="A float run to fine-tune.")
+@click.option("--from", "parent", type=PATH, help="A run to fine-tune.")
 def train(out: Path, **options: Any) -> None:
     """Train a network on labelled photos."""
     _train(make_job(**options), out)
@@ -102,8 +102,10 @@ def make_job(
         raise LeafbitError(f"{parent} holds no {CHECKPOINT}. Give a folder from `leafbit train`.")
     earlier = load_checkpoint(parent / CHECKPOINT)
     settings = Recipe(**asdict(earlier.recipe) | given)
-    if not earlier.is_float or settings.model != earlier.recipe.model:
-        raise LeafbitError(f"{parent} must hold a float {settings.model}. Give another run.")
+    if settings.model != earlier.recipe.model:
+        raise LeafbitError(f"{parent} holds no {settings.model}. Give another run.")
+    if settings.layers != earlier.recipe.layers and not earlier.is_float:
+        raise LeafbitError(f"{parent} is quantized already. Give a float run.")
     return Job(dataset, settings, masks, not_leaves, earlier)
 
 

@@ -54,6 +54,7 @@ class Training(Examples):
         masks: Path | None,
     ) -> None:
         self.recipe, self.strength = recipe, STRENGTHS[recipe.augment]
+        self.cutmix = recipe.cutmix
         self.size = min(recipe.early_size or recipe.size, recipe.size)
         super().__init__(samples, card, round(self.size * self.strength.stored), frames)
         found = _find_masks(masks, samples) if masks else {}
@@ -69,6 +70,7 @@ class Training(Examples):
         if epoch >= int((1 - CALM) * self.recipe.epochs):
             self.strength = STRENGTHS["light"] if self.strength.resamples else self.strength
             self.size, self.photos = self.recipe.size, self._decoded(self.recipe.size)
+            self.cutmix = 0.0
         sources = self.by_source()
         weights = dict(enumerate(self.recipe.weights))
         counts = {s: weights.get(s, 1) * len(photos) for s, photos in self.leaves().items()}

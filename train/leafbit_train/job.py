@@ -34,7 +34,12 @@ class Job:
     recipe: Recipe
     masks: Path | None = None
     not_leaves: Path | None = None
-    parent: Checkpoint | None = None  # A float run to start from, and to learn from.
+    parent: Checkpoint | None = None  # A run to start from.
+
+    @property
+    def teacher(self) -> Checkpoint | None:
+        """Only a float parent has something to teach. A quantized one is just trained on."""
+        return self.parent if self.parent and self.parent.is_float else None
 
     def settled(self) -> Self:
         """Checked, with its epochs counted, and with its non-leaves and a validation split."""
@@ -72,6 +77,8 @@ class Job:
             return earlier
         if (run / ONNX).exists():
             raise LeafbitError(f"{run} already holds a {ONNX}. Choose another --out.")
+        if self.parent and not self.teacher:
+            return Checkpoint(card, recipe, [], self.parent.weights, {}, self.parent.grids)
         torch.manual_seed(recipe.seed)
         if self.parent:
             network = self.parent.network()

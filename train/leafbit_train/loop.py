@@ -13,6 +13,7 @@ from torch.optim.swa_utils import update_bn
 from leafbit.card import Card
 from leafbit.errors import LeafbitError
 from leafbit.progress import track
+from leafbit_train.augment import cut_and_mix
 from leafbit_train.checkpoint import Checkpoint, Epoch
 from leafbit_train.declining import calibrated
 from leafbit_train.examples import Examples, Training
@@ -65,11 +66,13 @@ def epochs(
                 group["lr"] = peak * group["share"] * schedule(step, steps, recipe)
             batch = whole[place.rank :: place.processes]
             with place.mixed_precision():
-                inputs, truth = images(batch), train.classes[batch].to(place.device)
-                gain = gains[batch].to(place.device)
-                logits = student(inputs) * gain[:, None]
+                truth = train.classes[batch].to(place.device)
+                wanted = nn.functional.one_hot(truth, len(card.labels)).float()
+                gain = gains[batch, None].to(place.device)
+                inputs, wanted, gain = cut_and_mix(train.cutmix, images(batch), wanted, gain)
+                logits = student(inputs) * gain
                 taught = teacher(inputs) if teacher else None
-                loss = (_losses(logits, truth, taught, recipe) / gain).mean()
+                loss = (_losses(logits, wanted, taught, recipe) / gain[:, 0]).mean()
             optimizer.zero_grad()
             loss.backward()
             optimizer.step()
@@ -115,9 +118,9 @@ def logit_gains(history: list[Epoch], train: Examples, val: Examples) -> Tensor:
     return gains
 
 
-def _losses(logits: Tensor, truth: Tensor, taught: Tensor | None, recipe: Recipe) -> Tensor:
+def _losses(logits: Tensor, wanted: Tensor, taught: Tensor | None, recipe: Recipe) -> Tensor:
     surprise = partial(nn.functional.cross_entropy, logits, reduction="none")
-    losses = surprise(truth, label_smoothing=recipe.label_smoothing)
+    losses = surprise(wanted, label_smoothing=recipe.label_smoothing)
     return losses if taught is None else (losses + surprise(taught)) / 2
 
 

@@ -27,6 +27,7 @@ _RANGES = {
     "quantized_share": (0, 1),
     "not_leaf_share": (0, 1),
     "paste": (0, 1),
+    "cutmix": (0, 1),
     "answer_accuracy": (0, 1),
     "seed": (0, 2**31),
 }
@@ -55,6 +56,7 @@ class Recipe:
     augment: str = "light"
     weights: tuple[float, ...] = ()
     paste: float = 0.5
+    cutmix: float = 0.0
     not_leaf_share: float = 0.05
     answer_accuracy: float = 0.9
     seed: int = 0

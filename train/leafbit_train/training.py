@@ -64,7 +64,7 @@ def _epochs(job: Job, start: Checkpoint, place: Place) -> Iterator[Checkpoint]:
         deque(all_photos(dataset.test, card), maxlen=0)
         if count := len(list(leaks(dataset, dataset.train + dataset.val + dataset.test))):
             note(f"{count} leaves or photos lie in two splits. `leafbit data check` lists them.")
-    teacher = place.hold(job.parent.shipped()) if job.parent else None
+    teacher = place.hold(job.teacher.shipped()) if job.teacher else None
     return epochs(start, training, val, place, teacher)
 
 
