@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 
 import safetensors
@@ -51,7 +52,7 @@ class Checkpoint:
             set_grids(network, self.grids)
         return network
 
-    @property
+    @cached_property
     def is_float(self) -> bool:
         return not any(isinstance(module, Int8) for module in self.network().modules())
 
