@@ -13,7 +13,7 @@ from leafbit_xnor.reference import binary_conv
 SHAPES = list(
     itertools.product(
         [(1, 1), (2, 5), (7, 6), (13, 13)],
-        [(1, 1), (7, 33), (32, 32), (33, 65), (100, 100), (256, 70), (1000, 3)],
+        [(1, 1), (7, 33), (32, 32), (64, 64), (33, 65), (100, 100), (256, 70), (1000, 3)],
         [(1, 1), (3, 3), (2, 5)],
         [(1, 1), (2, 2)],
     )
@@ -23,6 +23,8 @@ SHAPES += [
     ((2, 3), (32, 2), (23, 89), (1, 1)),
     ((2, 3), (2048, 2), (4, 8), (1, 1)),
     ((1, 1), (32, 32), (47, 47), (1, 1)),
+    ((3, 3), (32, 128), (23, 89), (1, 1)),
+    ((3, 3), (2048, 64), (4, 8), (1, 1)),
 ]
 
 
@@ -31,12 +33,12 @@ def case(seed, size, channels, kernel, stride):
     chance, (inputs, outputs) = np.random.default_rng(seed), channels
     padding = (kernel[0] // 2, kernel[1] // 2) * 2
     weights = chance.choice([-1, 1], (outputs, *kernel, inputs))
-    weights[0] = -1  # With the all-high image below, every bit differs: counters must not wrap.
+    weights[::16] = -1  # With the all-high image below, every bit differs: counters must not wrap.
     thresholds = chance.integers(-128, 128 + seed % 2, inputs).astype(np.int16)
     bias = chance.integers(-3000, 3000, outputs).astype(np.int32)
     # From far inside the range to saturating, and with exact ties at a half.
     scale = (10 ** chance.uniform(-1, 2.5, outputs) / 255 / weights[0].size ** 0.5).astype("f4")
-    scale[0], scale[-1] = 100 / 255 / weights[0].size, 1 / 2
+    scale[::16], scale[-1] = 100 / 255 / weights[0].size, 1 / 2
     limits, zero = [(-255, 255), (0, 191), (-40, 7)][seed % 3], int(chance.integers(-128, 128))
     images = chance.integers(-128, 128, (3, *size, inputs)).astype(np.int8)
     images[0] = 127

@@ -45,7 +45,12 @@ def test_each_kernel_equals_the_reference(cases, kernel):
 @pytest.mark.parametrize("kernel", kernels())
 @pytest.mark.parametrize(
     ("size", "channels", "stride"),
-    [((23, 17), (160, 160), 1), ((31, 29), (200, 230), 2), ((1, 2), (2000, 2000), 1)],
+    [
+        ((23, 17), (160, 160), 1),
+        ((23, 17), (128, 192), 1),
+        ((31, 29), (200, 230), 2),
+        ((1, 2), (2000, 2000), 1),
+    ],
 )
 def test_threads_change_no_result(kernel, size, channels, stride):
     graph, images, results = case(1, size, channels, (3, 3), (stride, stride))

@@ -11,8 +11,8 @@ from pathlib import Path
 import halide as hl
 
 from leafbit_xnor.kernels import pipelines
+from leafbit_xnor.look_ups import STAND_INS
 from leafbit_xnor.schedules import schedules_for
-from leafbit_xnor.sums import STAND_INS
 
 
 def main(target: str, suffix: str) -> None:

@@ -14,10 +14,13 @@ the place of packing, and a sum of products that of the count.
 The pipelines allocate nothing and check nothing: `layer.c` and `operands.c` see to that.
 """
 
+from dataclasses import replace
+
 import halide as hl
 
+from leafbit_xnor.look_ups import indices, looked_up
 from leafbit_xnor.schedules import WORD, Schedule
-from leafbit_xnor.sums import TABLE, differences, in_registers, products
+from leafbit_xnor.sums import differences, in_registers, products
 
 Kernel = tuple[hl.Func, list[hl.ImageParam | hl.Param]]
 
@@ -32,15 +35,19 @@ def arrange(schedule: Schedule) -> Kernel:
     """Puts a file's weights in the order in which `convolve` reads them. It runs once, at load."""
     stored = _buffer(_weight(schedule).with_bits(schedule.lane_bits), 2, "stored")  # tap, channel
     counter, tap, tile = hl.vars("counter tap tile")
-    c = counter // (2 * TABLE) * TABLE + counter % TABLE if schedule.nibbles else counter
-    source = tap
-    if dot := schedule.dot:  # It takes that many bytes of each filter in turn, and not one.
+
+    def of_filter(c: hl.Expr, source: hl.Expr = tap) -> hl.Expr:
+        return stored[source, hl.min(tile * schedule.channels + c, stored.dim(1).max())]
+
+    if schedule.nibbles:
+        lane = indices(of_filter, counter)
+    elif dot := schedule.dot:  # It takes that many bytes of each filter in turn, and not one.
         byte = tap % dot * schedule.counters + counter
-        c, source = byte // dot, tap // dot * dot + byte % dot
-    lane = stored[source, hl.min(tile * schedule.channels + c, stored.dim(1).max())]
-    nibble = lane >> hl.u8(counter // TABLE % 2 * 4) & 15
+        lane = of_filter(byte // dot, tap // dot * dot + byte % dot)
+    else:
+        lane = of_filter(counter)
     weights = hl.Func("weights")
-    weights[counter, tap, tile] = nibble if schedule.nibbles else hl.cast(_weight(schedule), lane)
+    weights[counter, tap, tile] = hl.cast(_weight(schedule), lane)
     return _pipeline(weights, stored)
 
 
@@ -60,8 +67,8 @@ def pack(schedule: Schedule) -> Kernel:
     chosen = hl.select(value <= hl.i8_sat(hl.i32(thresholds[channel]) - 1), flag, hl.u8(0))
     gathered[byte, x, y] += hl.cast(wide, hl.absd(chosen, hl.u8(0)))  # as PSADBW has it
     packed = gathered[byte, x, y]
-    # For a look-up, the place of the byte's tables. That spares the inner loop a shift.
-    bits[byte, x, y] = hl.u16(packed) * (2 * TABLE) if schedule.nibbles else hl.u8(packed)
+    apart = (hl.u16(packed) | hl.u16(packed) << 4) & 0x0F0F  # a byte for each nibble
+    bits[byte, x, y] = apart if schedule.nibbles else hl.u8(packed)
 
     in_pairs = bits.specialize(image.dim(0).extent() % (2 * WORD) == 0)
     for stage, channels in (in_pairs, 2 * WORD), (bits, WORD):
@@ -96,7 +103,9 @@ def convolve(schedule: Schedule) -> Kernel:
     window form another, and `offsets` says where each lies in it. So tiles stay full on small
     images, the inner loop is long, and neither the stride nor the kernel's shape costs anything.
     """
-    bits = _buffer(hl.UInt(schedule.lane_bits * schedule.spread), 1, "bits")
+    bits = _buffer(
+        hl.UInt(8 if schedule.nibbles else schedule.lane_bits * schedule.spread), 1, "bits"
+    )
     origins, offsets = _buffer(hl.Int(32), 1, "origins"), _buffer(hl.Int(32), 1, "offsets")
     weights = _buffer(_weight(schedule), 3, "weights")  # counter, tap, tile
     weights.dim(1).set_stride(schedule.counters)
@@ -107,33 +116,48 @@ def convolve(schedule: Schedule) -> Kernel:
     low, high = hl.Param(hl.Float(32), "low"), hl.Param(hl.Float(32), "high")
     c, p, tile_c, tile_p = hl.vars("c p tile_c tile_p")
 
-    window = schedule, c, p, bits, origins, offsets, weights
-    sums = [products(*window, bias) if schedule.dot else differences(hl.UInt(32), *window)]
-    summed, short = sums[0][c, p], offsets.dim(0).extent() < 2**16 // WORD
-    if widens := not schedule.dot and schedule.lane_bits < 16:
-        # Byte counters are emptied often. Into 16 bits that takes half the work, and they hold
-        # the count of any window but a huge one.
-        sums.append(differences(hl.UInt(16), *window))
-        summed = hl.select(short, hl.u32(sums[1][c, p]), summed)
-    total = summed if schedule.dot else hl.i32(bias[c] - 2 * 255 * summed)
-    branch, out = hl.funcs("branch out")
-    branch[c, p] = _round(hl.f32(total) * scale[c], low, high)
-    plain = mix.dim(0).extent() == 0
-    if schedule.dot:  # Its shortcut is only the zero point, for which its limits leave room.
-        out[c, p] = hl.i8(branch[c, p]) + shortcut[c, 0]
-    else:
-        added = hl.i8_sat(branch[c, p] + hl.i16(shortcut[c, p]))
-        out[c, p] = hl.select(plain, added, _mixed(branch[c, p], shortcut[c, p], mix))
+    out, plain = hl.Func("out"), mix.dim(0).extent() == 0
 
-    out.tile(
-        c, p, tile_c, tile_p, c, p, schedule.channels, schedule.pixels, hl.TailStrategy.GuardWithIf
-    )
-    out.reorder(c, p, tile_p, tile_c).vectorize(c).unroll(p)
-    for stage in sums:
-        in_registers(stage.compute_at(out, tile_p), schedule.channels, schedule.pixels)
+    def rounded(tile: Schedule, total: hl.Type) -> hl.Expr:
+        window = tile, c, p, bits, origins, offsets, weights
+        count = looked_up if tile.nibbles else differences
+        summed = products(*window, bias) if tile.dot else count(total, *window)
+        value = summed[c, p] if tile.dot else hl.i32(bias[c] - 2 * 255 * hl.u32(summed[c, p]))
+        branch = hl.Func("branch")
+        branch[c, p] = _round(hl.f32(value) * scale[c], low, high)
+        for stage in [summed] if tile.dot else [summed, branch]:
+            in_registers(stage.compute_at(out, tile_p), tile.channels, tile.pixels)
+        return hl.i16(branch[c, p])
+
+    # Byte counters are emptied often. Into 16 bits that takes half the work, and they hold the
+    # count of any window but a huge one. A table serves a whole tile, so a wide one loads fewer.
+    short, wide = offsets.dim(0).extent() < 2**16 // WORD, replace(schedule, channels=64, pixels=4)
+    fills_wide = shortcut.dim(0).extent() % wide.channels == 0
+    branch = rounded(schedule, hl.UInt(32))
+    if schedule.counts_in_bytes:
+        usual = rounded(schedule, hl.UInt(16))
+        if schedule.nibbles:
+            usual = hl.select(fills_wide, rounded(wide, hl.UInt(16)), usual)
+        branch = hl.select(short, usual, branch)
+    if schedule.dot:  # Its shortcut is only the zero point, for which its limits leave room.
+        out[c, p] = hl.i8(branch) + shortcut[c, 0]
+    else:
+        added = hl.i8_sat(branch + hl.i16(shortcut[c, p]))
+        out[c, p] = hl.select(plain, added, _mixed(branch, shortcut[c, p], mix))
+
+    def tiled(loops: hl.Stage, tile: Schedule) -> hl.Stage:
+        sizes = tile.channels, tile.pixels, hl.TailStrategy.GuardWithIf
+        loops.tile(c, p, tile_c, tile_p, c, p, *sizes).reorder(c, p, tile_p, tile_c)
+        return loops.vectorize(c).unroll(p)
+
+    loops = out.specialize(short) if schedule.counts_in_bytes else out
+    if schedule.nibbles:
+        tiled(loops.specialize(fills_wide), wide).specialize(plain)
+    if schedule.counts_in_bytes:
+        tiled(loops, schedule)
+    tiled(out, schedule)
     if not schedule.dot:
-        (out.specialize(short) if widens else out).specialize(plain)
-        in_registers(branch.compute_at(out, tile_p), schedule.channels, schedule.pixels)
+        loops.specialize(plain)
     return _pipeline(out, bits, origins, offsets, weights, bias, scale, shortcut, mix, low, high)
 
 
@@ -145,7 +169,9 @@ def _mixed(branch: hl.Expr, shortcut: hl.Expr, mix: hl.ImageParam) -> hl.Expr:
 
 
 def _weight(schedule: Schedule) -> hl.Type:
-    return hl.Int(32 // schedule.dot) if schedule.dot else hl.UInt(schedule.lane_bits)
+    if schedule.dot:
+        return hl.Int(32 // schedule.dot)
+    return hl.UInt(16 if schedule.nibbles else schedule.lane_bits)
 
 
 def _round(x: hl.Expr, low: hl.Expr, high: hl.Expr) -> hl.Expr:

@@ -13,9 +13,7 @@ class Schedule:
     Each lane counts for one output channel, and is as wide as the CPU's vector popcount: 32 bits
     with AVX-512, and 8 with NEON's CNT.
 
-    AVX2 has none, and counts by `nibbles`: a byte of activations chooses two tables, and the
-    weights' nibbles index them. That takes four instructions for 256 products, where XOR and
-    popcount take eight. A vector holds the low nibbles of 16 channels, and then their high ones.
+    AVX2 has none. It reads whole words and counts by `nibbles`, as `look_ups.py` explains.
 
     An int8 schedule adds a `dot` of several products to each 32-bit counter: four of bytes with
     VNNI, and two of 16-bit values with AVX2, whose product of bytes can saturate.
@@ -32,13 +30,17 @@ class Schedule:
 
     @property
     def spread(self) -> int:
-        """Bytes in memory for each one. Nibbles are apart; tables' places and pairs are wide."""
+        """Bytes in memory for each one. Nibbles are apart, and pairs are wide."""
         return 2 if self.nibbles or self.dot == 2 else 1
 
     @property
+    def counts_in_bytes(self) -> bool:
+        return self.nibbles or (self.lane_bits == 8 and not self.dot)
+
+    @property
     def counters(self) -> int:
-        """For one pixel of a tile."""
-        return self.channels * (2 if self.nibbles else 1)
+        """The lanes of a tile's weights for one tap. A lane has two filters' nibbles."""
+        return self.channels * (4 if self.nibbles else 1)
 
 
 _AVX2 = "sse41", "avx", "avx2", "fma", "f16c"
@@ -47,7 +49,7 @@ SCHEDULES = {
     "x86-64": (
         # Halide emits VPOPCNTD only for its Zen 4 target. `delegate.c` checks what that implies.
         Schedule("avx512", ("avx512_zen4",), lane_bits=32, channels=64, pixels=4),
-        Schedule("avx2", _AVX2, lane_bits=8, channels=32, pixels=4, nibbles=True),
+        Schedule("avx2", _AVX2, lane_bits=32, channels=32, pixels=6, nibbles=True),
         Schedule("baseline", (), lane_bits=8, channels=32, pixels=3),
     ),
     "arm-64": (Schedule("neon", (), lane_bits=8, channels=64, pixels=3, gather_bits=8),),
