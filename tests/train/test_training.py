@@ -8,9 +8,10 @@ import pytest
 import torch
 
 import made
-from leafbit import Classifier
+from leafbit import Classifier, LeafbitError
 from leafbit.card import NOT_A_LEAF
-from leafbit.data.dataset import find_dataset
+from leafbit.data import overlap
+from leafbit.data.dataset import Dataset, find_dataset
 from leafbit_train import training
 from leafbit_train.checkpoint import load_checkpoint
 from leafbit_train.job import Job
@@ -128,6 +129,34 @@ def test_a_quantized_run_is_trained_on_from_its_own_weights(
     assert leafbit(*onward, "--lr", 0).status == 0
     before, after = (load_checkpoint(run / CHECKPOINT).network() for run in (first, second))
     torch.testing.assert_close(dict(after.named_parameters()), dict(before.named_parameters()))
+
+
+def test_no_photo_that_an_ancestor_learned_is_held_out(photos, recipe, tmp_path, monkeypatch):
+    monkeypatch.setattr(overlap, "KEPT", 8)  # As with a set too large for the card to list.
+    samples, learned, parent = find_dataset(photos / "train").train, set(), None
+    for seed, some in enumerate([samples[::2], samples[::4] + samples[1::2], samples]):
+        job = Job(Dataset(some), load_recipe(str(recipe), epochs=1, seed=seed), parent=parent)
+        split = job.settled().dataset
+        assert {sample.label for sample in split.val} == set(made.LABELS)
+        assert learned.isdisjoint(split.val)
+        with joined() as place:
+            training.fit(job, tmp_path / str(seed), place)
+        parent = load_checkpoint(tmp_path / str(seed) / CHECKPOINT)
+        learned.update(split.train)
+
+
+def test_a_parent_that_leaves_nothing_to_hold_out_is_refused(leafbit, photos, run, tmp_path):
+    made.refused(leafbit("train", photos / "train", "--from", run, "--out", tmp_path), "val split")
+
+
+def test_a_parent_with_no_listing_is_known_by_its_card(photos, recipe, tmp_path, monkeypatch):
+    monkeypatch.setattr(overlap, "KEPT", 64)
+    job = Job(find_dataset(photos / "train"), load_recipe(str(recipe))).settled()
+    parent = replace(job.start(tmp_path), trained_on="")
+    again = Job(find_dataset(photos / "train"), job.recipe, parent=parent)
+    assert again.settled().dataset == job.dataset
+    with pytest.raises(LeafbitError, match="val split"):
+        replace(again, recipe=replace(job.recipe, seed=1)).settled()
 
 
 WORKER = """

@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from leafbit.atomic import write_files
 from leafbit.card import Card
+from leafbit.data.overlap import whole_sketch
 from leafbit.errors import LeafbitError, check_format
 from leafbit_train.conversion import convert
 from leafbit_train.grids import Grids, set_grids
@@ -40,6 +41,7 @@ class Checkpoint:
     optimizer: dict[int, dict[str, Tensor | float]]  # Empty once the run has finished.
     grids: Grids = ()  # Empty until a converted network rounds its activations.
     temperature: float = 1.0
+    trained_on: str = ""  # A listing of its photos and its parents', by `overlap.py`.
 
     def network(self) -> nn.Module:
         plain = build_network(self.recipe.model, len(self.card.labels))
@@ -74,6 +76,7 @@ def save_checkpoint(path: Path, checkpoint: Checkpoint) -> None:
         "history": [asdict(epoch) for epoch in checkpoint.history],
         "grids": checkpoint.grids,
         "temperature": checkpoint.temperature,
+        "trained_on": checkpoint.trained_on,
     }
     tensors = {name: tensor.cpu().contiguous() for name, tensor in tensors.items()}
     write_files({path: safetensors.torch.save(tensors, {"leafbit": json.dumps(description)})})
@@ -84,14 +87,16 @@ def load_checkpoint(path: Path) -> Checkpoint:
         with safetensors.safe_open(path, "pt") as file:
             description = json.loads(file.metadata()["leafbit"])
         check_format(str(path), description["format"], FORMAT)
+        card = Card.from_json(json.dumps(description["card"]))
         checkpoint = Checkpoint(
-            Card.from_json(json.dumps(description["card"])),
+            card,
             Recipe(**description["recipe"]),
             [Epoch(**epoch) for epoch in description["history"]],
             weights={},
             optimizer={},
             grids=description["grids"],
             temperature=description["temperature"],
+            trained_on=description.get("trained_on", whole_sketch(card)),
         )
         for key, tensor in safetensors.torch.load(path.read_bytes()).items():
             match key.split("/"):

@@ -60,7 +60,7 @@ class Job:
         if not recipe.epochs:
             epochs = round(VIEWS / max(1, len(self.dataset.train)))
             recipe = replace(recipe, epochs=min(max(epochs, FEWEST_EPOCHS), MOST_EPOCHS))
-        return replace(self, dataset=with_split(dataset, "val", recipe.seed), recipe=recipe)
+        return replace(self, dataset=self._with_validation(dataset), recipe=recipe)
 
     def start(self, run: Path) -> Checkpoint:
         """The checkpoint in `run` if it is of this job, or else a fresh one."""
@@ -77,8 +77,10 @@ class Job:
             return earlier
         if (run / ONNX).exists():
             raise LeafbitError(f"{run} already holds a {ONNX}. Choose another --out.")
+        photos = overlap.listing((s.digest for s in self.dataset.train), self._parents_photos)
+        fresh = Checkpoint(card, recipe, [], {}, {}, trained_on=photos)
         if self.parent and not self.teacher:
-            return Checkpoint(card, recipe, [], self.parent.weights, {}, self.parent.grids)
+            return replace(fresh, weights=self.parent.weights, grids=self.parent.grids)
         torch.manual_seed(recipe.seed)
         if self.parent:
             network = self.parent.network()
@@ -86,8 +88,26 @@ class Job:
             network = build_network(recipe.model, len(card.labels), recipe.pretrained)
         if self.parent or (recipe.pretrained and recipe.model not in NETWORKS):
             even_out(network, recipe.size, always=recipe.layers.startswith("binary"))
-        weights = convert(network, recipe.layers, recipe.size).state_dict()
-        return Checkpoint(card, recipe, [], weights, {})
+        return replace(fresh, weights=convert(network, recipe.layers, recipe.size).state_dict())
+
+    @property
+    def _parents_photos(self) -> str:
+        return self.parent.trained_on if self.parent else ""
+
+    def _with_validation(self, dataset: Dataset) -> Dataset:
+        """A photo that the parent has learned would make the model seem surer than it is."""
+        result = with_split(dataset, "val", self.recipe.seed, self._parents_photos)
+        drawn = result.val[len(dataset.val) :]
+        # The card is the only record in a large run whose checkpoint has no listing.
+        if self.parent and (
+            all(sample.label == NOT_A_LEAF for sample in result.val)
+            or overlap.count_seen(self.parent.card, (sample.digest for sample in drawn))
+        ):
+            raise LeafbitError(
+                "The earlier run was trained on the photos that would be held out for validation. "
+                "Give a val split of photos that it has not seen."
+            )
+        return result
 
     def _card(self) -> Card:
         dataset, recipe = self.dataset, self.recipe

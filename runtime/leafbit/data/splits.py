@@ -2,32 +2,44 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import count
 from typing import Literal
 
 from leafbit.data.dataset import Dataset, Sample
+from leafbit.data.overlap import recogniser
 
 HELD_OUT = 0.1
 
 
-def with_split(dataset: Dataset, split: Literal["val", "test"], seed: int = 0) -> Dataset:
-    """`dataset`, with that split taken from the training photos of each source that lacks it."""
+def with_split(
+    dataset: Dataset, split: Literal["val", "test"], seed: int = 0, trained_on: str = ""
+) -> Dataset:
+    """`dataset`, with that split taken from the training photos of each source that lacks it.
+
+    It takes none that are in the listing `trained_on`.
+    """
     given: list[Sample] = getattr(dataset, split)
     whole = {sample.source for sample in given}
     if all(sample.source in whole for sample in dataset.train):
         return dataset
-    kept, held = hold_out(dataset.train, HELD_OUT, seed, whole)
+    seen = recogniser(trained_on)
+    kept, held = hold_out(
+        dataset.train, HELD_OUT, seed, lambda s: s.source in whole or seen(s.digest)
+    )
     return replace(dataset, **{"train": kept, split: given + held})
 
 
 def hold_out(
-    samples: Sequence[Sample], share: float, seed: int = 0, whole: Container[int] = ()
+    samples: Sequence[Sample],
+    share: float,
+    seed: int = 0,
+    stays: Callable[[Sample], bool] = lambda _: False,
 ) -> tuple[list[Sample], list[Sample]]:
     """Parts `samples` into the rest and about `share` of each class of each source.
 
-    No class leaves the rest, and nothing leaves the sources that are to stay `whole`.
+    No class leaves the rest, and nor does a photo that `stays`, or its group.
     """
     bundles = groups(samples)
     random.Random(seed).shuffle(bundles)
@@ -36,9 +48,8 @@ def hold_out(
     held: set[Sample] = set()
     for group in bundles:
         counts = Counter((sample.source, sample.label) for sample in group)
-        if all(
-            key[0] not in whole and taken[key] < min(share * total[key], total[key] - more)
-            for key, more in counts.items()
+        if not any(map(stays, group)) and all(
+            taken[key] < min(share * total[key], total[key] - more) for key, more in counts.items()
         ):
             taken += counts
             held.update(group)
