@@ -35,7 +35,8 @@ def read_photo(photo: Photo, card: Card) -> Pixels:
             raise LeafbitError(
                 f"An array must be uint8 RGB, [height, width, 3], not {photo.dtype} {photo.shape}."
             )
-        photo = Image.fromarray(photo)
+        fits = photo.shape[:2] == (card.height, card.width)
+        return photo if fits else _fit(Image.fromarray(photo), card)
     if isinstance(photo, Image.Image):
         return _fit(ImageOps.exif_transpose(photo), card)
     try:

@@ -13,7 +13,7 @@ import made
 from leafbit import Classifier, LeafbitError
 from leafbit.card import Card
 from leafbit.model_file import CHECKSUM, bundle
-from leafbit_export.pictures import grainy_leaves
+from leafbit_export.pictures import drawn_leaf, grainy_leaves
 
 
 @pytest.fixture
@@ -118,6 +118,14 @@ def test_memory_is_flat_over_100_000_calls(model):
     for _ in range(100_000):
         classifier.predict(leaf)
     assert resident() - before < 2_000_000  # 20 bytes a call
+
+
+@pytest.mark.parametrize("scale", [1, 3])
+def test_an_array_in_any_order_is_read_as_its_image(model, scale):
+    classifier = Classifier(model)
+    pixels = drawn_leaf(1, scale * classifier.card.height, scale * classifier.card.width)
+    from_bgr = pixels[:, :, ::-1].copy()[:, :, ::-1]
+    assert classifier.predict(from_bgr) == classifier.predict(Image.fromarray(pixels))
 
 
 def test_a_wrong_array_is_refused(model):
