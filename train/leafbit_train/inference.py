@@ -20,6 +20,13 @@ def normalize(photos: Tensor, card: Card) -> Tensor:
     return rows.reshape(photos.shape).permute(0, 3, 1, 2)
 
 
+def answers(shipped: nn.Module, photos: Tensor, card: Card) -> Tensor:
+    """In full float32. By default cuDNN keeps ten bits of a weight, and signs amplify rounding."""
+    with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
+        result: Tensor = shipped(normalize(photos, card)).cpu()
+    return result
+
+
 def predictor(
     shipped: nn.Module, card: Card, threads: int, device: str = "cpu"
 ) -> Callable[[Pixels], Probabilities]:
@@ -31,8 +38,6 @@ def predictor(
 
     @torch.inference_mode()
     def predict(pixels: Pixels) -> Probabilities:
-        image = normalize(torch.tensor(pixels[None], device=device), card)
-        result: Probabilities = shipped(image)[0].cpu().numpy()
-        return result
+        return answers(shipped, torch.tensor(pixels[None], device=device), card)[0].numpy()
 
     return predict

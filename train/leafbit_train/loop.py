@@ -18,7 +18,7 @@ from leafbit_train.checkpoint import Checkpoint, Epoch
 from leafbit_train.declining import calibrated
 from leafbit_train.examples import Examples, Training
 from leafbit_train.grids import fit_grids, fitted, set_grids
-from leafbit_train.inference import normalize
+from leafbit_train.inference import answers, normalize
 from leafbit_train.layers import Sign, fixed
 from leafbit_train.optimizers import build_optimizer
 from leafbit_train.place import Place
@@ -136,7 +136,7 @@ def _validate(network: nn.Module, val: Examples, card: Card, place: Place) -> Te
     shipped = fixed(network)[0]
     mine = torch.arange(len(val.classes)).tensor_split(place.processes)[place.rank]
     parts = [
-        shipped(normalize(val.pixels(batch, place.device), card)).cpu()
+        answers(shipped, val.pixels(batch, place.device), card)
         for batch in mine.split(32)
         if len(batch)
     ]
