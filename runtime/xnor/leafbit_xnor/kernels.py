@@ -150,6 +150,7 @@ def convolve(schedule: Schedule) -> Kernel:
         loops.tile(c, p, tile_c, tile_p, c, p, *sizes).reorder(c, p, tile_p, tile_c)
         return loops.vectorize(c).unroll(p)
 
+    # These must nest. Given `short & fills_wide` beside `short`, Halide compiles wrong code.
     loops = out.specialize(short) if schedule.counts_in_bytes else out
     if schedule.nibbles:
         tiled(loops.specialize(fills_wide), wide).specialize(plain)
