@@ -150,7 +150,8 @@ def convolve(schedule: Schedule) -> Kernel:
         loops.tile(c, p, tile_c, tile_p, c, p, *sizes).reorder(c, p, tile_p, tile_c)
         return loops.vectorize(c).unroll(p)
 
-    # These must nest. Given `short & fills_wide` beside `short`, Halide compiles wrong code.
+    # These must nest. Given `short & fills_wide` beside `short`, Halide cannot tell the cases
+    # apart. Each then keeps the stages of the others' tiles, and some results are wrong.
     loops = out.specialize(short) if schedule.counts_in_bytes else out
     if schedule.nibbles:
         tiled(loops.specialize(fills_wide), wide).specialize(plain)
