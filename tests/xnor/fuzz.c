@@ -35,12 +35,13 @@ static Case binary_case() {
 // The convolution's own input stands in the place of the shortcut, and its options are `settings`.
 static Case int8_case() {
   int k = up_to(2), h = k + up_to(4), w = k + up_to(4), out = up_to(70), s = up_to(2);
-  int shrink = up_to(2), in = (shrink == 2 ? 32 : 4) * up_to(3);
-  return (Case){{{4, 1, shrink * h, shrink * w, in}, {1, 1}, {4, out, k, k, in}, {1, out}, {1, 1},
+  int photo = rand() % 2, in = (photo ? 4 : 32) * up_to(3);
+  int height = photo ? h : 2 * h + up_to(3) - 2, width = photo ? w : 2 * w + up_to(3) - 2;
+  return (Case){{{4, 1, height, width, in}, {1, 1}, {4, out, k, k, in}, {1, out}, {1, 1},
                  {1, 6}, {4, 1, h, w, in}, {4, 1, (h - k) / s + 1, (w - k) / s + 1, out}},
                 {0, s, s, LINEAR, 1, 1},
                 6,
-                {shrink == 2 ? INT8 : UINT8, INT8, INT8, INT32, INT8, INT32, INT8, INT8}};
+                {photo ? UINT8 : INT8, INT8, INT8, INT32, INT8, INT32, INT8, INT8}};
 }
 
 int main() {
@@ -79,6 +80,7 @@ int main() {
     const char *problem;
     const Tensor *fed = operands[SHORTCUT];
     if (int8) operands[SHORTCUT] = operands[THRESHOLDS] = nullptr;
+    if (int8 && trial % 8 == 0) operands[IMAGE] = fed;  // a convolution alone
     Layer *layer = int8 ? int8_layer(&INT8_KERNELS[rank], (ConvParams *)c.settings, fed, operands)
                         : binary_layer(&KERNELS[rank], operands, &problem);
     if (layer) layer_run(layer, operands, nullptr);

@@ -53,34 +53,48 @@ def network(
 
 
 def claimed(content, kernel):
-    """The nodes of leafbit's delegate, with no XNNPACK beside it."""
+    """What each node of leafbit's delegate takes from the runtime, with no XNNPACK beside it."""
     interpreter = Interpreter(
         model_content=content,
         experimental_delegates=[load_delegate(str(delegate_path()), {"kernel": kernel})],
         experimental_op_resolver_type=OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES,
     )
-    return [op["op_name"] for op in interpreter._get_ops_details()].count("DELEGATE")
+    ops = interpreter._get_ops_details()
+    sources = {op["outputs"][0]: op["op_name"] for op in ops if op["op_name"] != "DELEGATE"}
+    sources[interpreter.get_input_details()[0]["index"]] = "photo"
+    nodes = [op for op in ops if op["op_name"] == "DELEGATE"]
+    return [sources[tensor] for op in nodes for tensor in op["inputs"] if tensor in sources]
+
+
+ALL = ["photo", "CONV_2D", "CONV_2D"]
+NO_STEM, NO_MIDDLE, NO_POOL = ALL[1:], ALL[:2], ["photo", "MAX_POOL_2D", "CONV_2D"]
+ROUNDING_UP = Window((2, 2), (2, 2), padding=(0, 0, 1, 1), fill=-math.inf)
 
 
 @pytest.mark.parametrize(
     ("changes", "nodes"),
     [
-        ({}, 3),
-        ({"size": (8, 8), "channels": (96, 7)}, 3),
-        ({"size": (264, 200), "channels": (128, 230)}, 3),  # large enough for threads
-        ({"clamp": (0, math.inf)}, 3),
-        ({"window": Window((2, 3), (1, 2))}, 3),
-        ({"stem": Window((8, 8), (4, 4)), "size": (28, 44)}, 3),
-        ({"stem": Window((3, 4), (3, 4)), "size": (6, 8)}, 3),  # The photo ends within a vector.
-        ({"stem": Window((2, 2), (2, 2))}, 2),  # A row of its patch is no whole word.
-        ({"size": (28, 40)}, 2),  # The pool drops a row.
-        ({"channels": (36, 64)}, 2),
-        ({"pool": Window((3, 3), (2, 2), padding=(0, 0, 1, 1))}, 2),
-        ({"window": Window((3, 3), padding=(1,) * 4)}, 2),
-        ({"window": Window((2, 2), dilation=(2, 2))}, 2),
-        ({"clamp": (-1, 1)}, 2),
-        ({"pool_read_twice": True, "channels": (32, 32)}, 2),
-        ({"binary": False}, 0),
+        ({}, ALL),
+        ({"size": (8, 8), "channels": (96, 7)}, ALL),
+        ({"size": (264, 200), "channels": (128, 230)}, ALL),  # large enough for threads
+        ({"clamp": (0, math.inf)}, ALL),
+        ({"window": Window((2, 3), (1, 2))}, ALL),
+        ({"stem": Window((8, 8), (4, 4)), "size": (28, 44)}, ALL),
+        ({"stem": Window((3, 4), (3, 4)), "size": (6, 8)}, ALL),  # The photo ends within a vector.
+        ({"size": (28, 40)}, ALL),  # The pool drops a row.
+        ({"size": (12, 44)}, ALL),
+        ({"size": (28, 20), "pool": ROUNDING_UP}, ALL),
+        ({"size": (4, 12), "pool": ROUNDING_UP}, ALL),
+        ({"size": (268, 204), "channels": (128, 230), "pool": ROUNDING_UP}, ALL),
+        ({"stem": Window((2, 2), (2, 2))}, NO_STEM),  # A row of its patch is no whole word.
+        ({"pool": Window((3, 3), (2, 2), padding=(0, 0, 1, 1))}, NO_POOL),
+        ({"pool": Window((2, 2)), "window": Window((2, 3), (2, 1))}, NO_POOL),
+        ({"pool_read_twice": True, "channels": (32, 32)}, ["photo", "MAX_POOL_2D", "ADD"]),
+        ({"channels": (36, 64)}, NO_MIDDLE),
+        ({"window": Window((3, 3), padding=(1,) * 4)}, NO_MIDDLE),
+        ({"window": Window((2, 2), dilation=(2, 2))}, NO_MIDDLE),
+        ({"clamp": (-1, 1)}, NO_MIDDLE),
+        ({"binary": False}, []),
     ],
     ids=str,
 )

@@ -1,8 +1,8 @@
 #include "chains.h"
 
-// The photo into the stem, and a pool into the layer that widens a stage.
-static const int CHAINS[][LONGEST_CHAIN] = {{DEQUANTIZE, QUANTIZE, RESHAPE, CONV},
-                                            {MAX_POOL, CONV}};
+// The photo into the stem, a pool into the layer that widens a stage, and a layer alone.
+static const int CHAINS[][LONGEST_CHAIN] = {
+    {DEQUANTIZE, QUANTIZE, RESHAPE, CONV}, {MAX_POOL, CONV}, {CONV}};
 
 const Tensor *tensor_at(const Context *context, int index) {
   return (size_t)index < context->tensor_count ? &context->tensors[index] : nullptr;

@@ -53,15 +53,16 @@ static void find_operands(const Context *context, const Op *op, const Tensor *op
 // `nodes` is one binary convolution, or a chain.
 static bool read_op(Context *context, const Ints *nodes, Op *op) {
   Node *first, *last;
-  Registration *unused;
-  if (context->get_node(context, nodes->data[0], &first, &unused) != OK ||
-      context->get_node(context, nodes->data[nodes->size - 1], &last, &unused) != OK ||
+  Registration *kind;
+  if (context->get_node(context, nodes->data[0], &first, &kind) != OK ||
+      context->get_node(context, nodes->data[nodes->size - 1], &last, &kind) != OK ||
       last->inputs->size > OUTPUT || last->outputs->size != 1)
     return false;
   const int *inputs = last->inputs->data;
   memset(op->tensors, -1, sizeof op->tensors);
   op->tensors[OUTPUT] = last->outputs->data[0], op->fed = -1;
-  if (nodes->size == 1) return memcpy(op->tensors, inputs, last->inputs->size * sizeof(int));
+  if (kind->builtin_code != CONV)
+    return memcpy(op->tensors, inputs, last->inputs->size * sizeof(int));
   op->tensors[IMAGE] = first->inputs->data[0];
   op->fed = inputs[0], op->tensors[WEIGHTS] = inputs[1], op->tensors[BIAS] = inputs[2];
   op->conv = *(const ConvParams *)last->builtin_data;
@@ -160,8 +161,10 @@ static Status claim_nodes(Context *context, Delegate *delegate) {
     bool binary = is_binary(context, *next);
     claim->size = binary ? 1 : fusing ? chain_length(context, next, plan->size - i) : 0;
     memcpy(claim->data, next, claim->size * sizeof(int));
-    if (binary || (claim->size && can_fuse(context, claim, delegate->data)))
+    if (binary || (claim->size && can_fuse(context, claim, delegate->data))) {
+      i += claim->size - 1;
       status = context->replace_nodes(context, ours, claim, delegate);
+    }
   }
   free(plan);
   free(claim);

@@ -15,6 +15,7 @@ The pipelines allocate nothing and check nothing: `layer.c` and `operands.c` see
 """
 
 from dataclasses import replace
+from itertools import product
 
 import halide as hl
 
@@ -82,16 +83,21 @@ def pack(schedule: Schedule) -> Kernel:
 def pool(schedule: Schedule) -> Kernel:
     """The largest of each 2x2 pixels, plus 128: VNNI multiplies unsigned bytes by signed ones.
 
-    A photo comes as one long pixel that is unsigned already, and is only widened.
+    An axis that keeps its length is not pooled, and an odd one ends in a window of one.
+    A photo comes as one long pixel of no width. It is unsigned already, and is only widened.
     """
-    image = _buffer(hl.Int(8), 3, "image")  # channel, x, pair of rows
+    image = _buffer(hl.Int(8), 3, "image")  # channel, x, y
     c, x, y = hl.vars("c x y")
-    width = image.dim(1).extent() // 2
-    corners = (image[c, 2 * x + right + down, y] for right in (0, 1) for down in (0, width))
-    pooled = hl.Func("pooled")
-    value = hl.select(width == 0, hl.u8(image[c, x, y]), hl.u8(hl.max(*corners)) ^ 128)
-    pooled[c, x, y] = hl.cast(hl.UInt(8 * schedule.spread), value)
-    pooled.specialize(width == 0).vectorize(c, WORD, hl.TailStrategy.GuardWithIf)
+    pooled, photo = hl.Func(hl.UInt(8 * schedule.spread), 3, "pooled"), image.dim(1).extent() == 0
+
+    def window(axis: int, place: hl.Var) -> list[hl.Expr]:
+        halved = hl.i32(pooled.output_buffer().dim(axis).extent() < image.dim(axis).extent())
+        return [first := place << halved, hl.min(first + halved, image.dim(axis).max())]
+
+    largest = hl.max(*(image[c, *corner] for corner in product(window(1, x), window(2, y))))
+    value = hl.select(photo, hl.u8(image[c, x, y]), hl.u8(largest) ^ 128)
+    pooled[c, x, y] = hl.cast(pooled.type(), value)
+    pooled.specialize(photo).vectorize(c, WORD, hl.TailStrategy.GuardWithIf)
     pooled.vectorize(c, WORD, hl.TailStrategy.RoundUp)
     return _pipeline(pooled, image, _buffer(hl.Int(16), 1, "thresholds"))
 

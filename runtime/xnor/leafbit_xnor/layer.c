@@ -66,8 +66,7 @@ Layer *layer_create(const Kernel *k, Shape s, Settings o, const Tensor *const t[
 
   DESCRIBE(l->mix, o.format == MIXED ? sizeof o.mix / 4 : 0);
   l->mix.buffer.host = (uint8_t *)&l->settings.mix;
-  // A pool, which has no thresholds, reads two rows of twice the width for each that it writes.
-  DESCRIBE(l->image, s.inputs, (t[THRESHOLDS] ? 1 : 4) * s.width, s.height);
+  DESCRIBE(l->image, s.inputs, t[IMAGE]->dims->data[2], t[IMAGE]->dims->data[1]);
   DESCRIBE(l->out, s.outputs, pixels);
   DESCRIBE(l->shortcut, s.outputs, pixels);
   memset(take(l, &l->shortcut, outputs), o.zero_point, outputs);
@@ -78,8 +77,8 @@ Layer *layer_create(const Kernel *k, Shape s, Settings o, const Tensor *const t[
   DESCRIBE(l->interior, pixel * lane, s.width, s.height);
   l->interior.axes[2].stride = row * lane;
   l->interior.buffer.host = bits + (o.top * row + o.left * pixel) * lane * k->spread;
-  if (t[IMAGE]->type == UINT8) {  // A photo is one long pixel.
-    DESCRIBE(l->image, s.height * row, 1, 1);
+  if (t[IMAGE]->type == UINT8) {  // A photo is one long pixel of no width.
+    DESCRIBE(l->image, s.height * row, 0, 1);
     DESCRIBE(l->interior, s.height * row, 1, 1);
   }
 
@@ -147,8 +146,8 @@ void layer_run(Layer *l, const Tensor *const t[], Team *team) {
   if (t[SHORTCUT]) l->shortcut.buffer.host = t[SHORTCUT]->data;
   if (t[IMAGE]->type == UINT8 && l->kernel->spread == 1)
     l->bits.buffer.host = t[IMAGE]->data;  // Pixels are multiplied where they lie.
-  else
-    team_run(team, pack_rows, l, l->most_parts);
+  else  // A pool, which has no thresholds, needs to see its whole image.
+    team_run(team, pack_rows, l, t[THRESHOLDS] ? l->most_parts : 1);
   team_run(team, convolve_pixels, l, l->most_parts);
 }
 

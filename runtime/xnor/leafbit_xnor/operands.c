@@ -101,12 +101,13 @@ Layer *binary_layer(const Kernel *kernel, const Tensor *const t[], const char **
 }
 
 // Whether `image` gives the input of `s`, pooled or as it is, in the runs that the kernels read.
-static bool is_source(const Tensor *image, const Shape *s) {
-  int pooled[] = {1, 2 * s->height, 2 * s->width, s->inputs};
-  if (is(image, INT8, 4))
-    return !memcmp(image->dims->data, pooled, sizeof pooled) && s->inputs % WORD == 0;
-  return is(image, UINT8, 4) && image->bytes == (size_t)s->height * s->width * s->inputs &&
-         s->inputs % 4 == 0;
+static bool is_source(const Tensor *image, bool as_it_is, const Shape *s) {
+  if (is(image, UINT8, 4))
+    return image->bytes == (size_t)s->height * s->width * s->inputs && s->inputs % 4 == 0;
+  if (!is(image, INT8, 4) || s->inputs % WORD) return false;
+  const int *i = image->dims->data;
+  return as_it_is || (i[0] == 1 && within(i[1] - 2 * s->height, -1, 1) &&
+                      within(i[2] - 2 * s->width, -1, 1) && i[3] == s->inputs);
 }
 
 Layer *int8_layer(const Kernel *kernel, const ConvParams *conv, const Tensor *fed,
@@ -117,9 +118,9 @@ Layer *int8_layer(const Kernel *kernel, const ConvParams *conv, const Tensor *fe
   const Floats *scales = *t[WEIGHTS]->quantization.scales;
   Shape s = shape_of(fed, t[WEIGHTS]);
   Settings o = {PLAIN, conv->stride_y, conv->stride_x, .zero_point = t[OUTPUT]->zero_point};
-  if (s.words != s.inputs || !is_source(t[IMAGE], &s) || scales->size != s.outputs ||
-      !is_vector(t[BIAS], INT32, s.outputs) || conv->dilation_x != 1 || conv->dilation_y != 1 ||
-      !within(conv->activation, LINEAR, RELU))
+  if (s.words != s.inputs || !is_source(t[IMAGE], t[IMAGE] == fed, &s) ||
+      scales->size != s.outputs || !is_vector(t[BIAS], INT32, s.outputs) ||
+      conv->dilation_x != 1 || conv->dilation_y != 1 || !within(conv->activation, LINEAR, RELU))
     return nullptr;
   s.words /= 4;
   // With SAME padding, the output has this shape only if the padding comes to nothing.

@@ -59,7 +59,7 @@ SCHEDULES = {
 INT8_SCHEDULES = {
     "x86-64": (
         Schedule("vnni", ("avx512_zen4",), lane_bits=8, channels=32, pixels=9, dot=4),
-        Schedule("pairs", _AVX2, lane_bits=8, channels=16, pixels=6, dot=2),
+        Schedule("pairs", _AVX2, lane_bits=8, channels=16, pixels=5, dot=2),
     )
 }
 
