@@ -14,7 +14,7 @@ from leafbit.litert import LiteModel
 from leafbit_export.pipeline import export
 from leafbit_export.source import load_source
 from leafbit_train import DM
-from leafbit_train.checkpoint import FORMAT, load_checkpoint
+from leafbit_train.checkpoint import FORMAT, load_checkpoint, save_checkpoint
 from leafbit_train.inference import predictor
 
 PIXELS = (np.arange(32 * 32 * 3) * 7 % 256).astype(np.uint8).reshape(32, 32, 3)
@@ -31,6 +31,16 @@ def stored(name, folder, version=1):
 def test_a_checkpoint(tmp_path, version):
     checkpoint = load_checkpoint(stored("checkpoint.safetensors", tmp_path, version))
     assert predictor(checkpoint.shipped(), checkpoint.card, 1)(PIXELS) == EXPECTED
+
+
+def test_pools_round_as_they_did_in_training(tmp_path):
+    pixels = (np.arange(56 * 56 * 3) // 40).astype(np.uint8).reshape(56, 56, 3)
+    for version, expected in (3, [0.3385, 0.2876, 0.3739]), (4, [0.3648, 0.3153, 0.3199]):
+        path = stored("checkpoint.safetensors", tmp_path, version)
+        save_checkpoint(path, load_checkpoint(path))  # as a resumed run does
+        checkpoint = load_checkpoint(path)
+        answer = predictor(checkpoint.shipped(), checkpoint.card, 1)(pixels)
+        assert answer == pytest.approx(expected, abs=1e-3)
 
 
 def test_momentum_goes_on_from_either_format(tmp_path):

@@ -14,7 +14,7 @@ from leafbit_train.conversion import convert
 from leafbit_train.grids import fit_grids, set_grids
 from leafbit_train.inference import normalize
 from leafbit_train.layers import fixed
-from leafbit_train.networks import CHAPTER, MEAN, STD, build_network
+from leafbit_train.networks import CHAPTER, MEAN, PATCH, STD, build_network
 from leafbit_train.onnx_file import to_onnx
 
 CARD = Card.for_labels(list("0123456789"), height=64, width=64, mean=MEAN, std=STD)
@@ -59,6 +59,18 @@ def test_a_binarized_network_exports_without_photos(name, layers, tmp_path):
     if packed and name.startswith("resnet"):  # The binary op adds every shortcut itself.
         ops = LiteModel(files[1].content).interpreter._get_ops_details()
         assert "ADD" not in [op["op_name"] for op in ops]
+
+
+@pytest.mark.parametrize("size", [36, 56, 80])
+def test_the_stages_of_a_binary_network_pool_every_pixel(size):
+    network = build_network("binary-tiny", 3)
+    side = size // PATCH
+    for stage in network.stage1, network.stage2, network.stage3:
+        corner = torch.zeros(1, 1, side, side)
+        corner[..., -1, -1] = 1
+        pooled = stage[0](corner)
+        assert pooled.max() == 1
+        side = pooled.shape[-1]
 
 
 @pytest.mark.parametrize(

@@ -17,11 +17,11 @@ from leafbit.errors import LeafbitError, check_format
 from leafbit_train.conversion import convert
 from leafbit_train.grids import Grids, set_grids
 from leafbit_train.layers import fixed
-from leafbit_train.networks import build_network
+from leafbit_train.networks import NETWORKS, build_network
 from leafbit_train.quantizers import Int8
 from leafbit_train.recipe import Recipe
 
-FORMAT = 3
+FORMAT = 4
 
 
 @dataclass(frozen=True)
@@ -42,9 +42,13 @@ class Checkpoint:
     grids: Grids = ()  # Empty until a converted network rounds its activations.
     temperature: float = 1.0
     trained_on: str = ""  # A listing of its photos and its parents', by `overlap.py`.
+    pools_round_down: bool = False  # Those of leafbit's own networks did, up to format 3.
 
     def network(self) -> nn.Module:
         plain = build_network(self.recipe.model, len(self.card.labels))
+        for module in plain.modules() if self.pools_round_down else ():
+            if isinstance(module, nn.MaxPool2d):
+                module.ceil_mode = False
         network = convert(plain, self.recipe.layers, self.recipe.size)
         try:
             network.load_state_dict(self.weights)
@@ -77,6 +81,7 @@ def save_checkpoint(path: Path, checkpoint: Checkpoint) -> None:
         "grids": checkpoint.grids,
         "temperature": checkpoint.temperature,
         "trained_on": checkpoint.trained_on,
+        "pools_round_down": checkpoint.pools_round_down,
     }
     tensors = {name: tensor.cpu().contiguous() for name, tensor in tensors.items()}
     write_files({path: safetensors.torch.save(tensors, {"leafbit": json.dumps(description)})})
@@ -88,15 +93,17 @@ def load_checkpoint(path: Path) -> Checkpoint:
             description = json.loads(file.metadata()["leafbit"])
         check_format(str(path), description["format"], FORMAT)
         card = Card.from_json(json.dumps(description["card"]))
+        recipe = Recipe(**description["recipe"])
         checkpoint = Checkpoint(
             card,
-            Recipe(**description["recipe"]),
+            recipe,
             [Epoch(**epoch) for epoch in description["history"]],
             weights={},
             optimizer={},
             grids=description["grids"],
             temperature=description["temperature"],
             trained_on=description.get("trained_on", whole_sketch(card)),
+            pools_round_down=description.get("pools_round_down", recipe.model in NETWORKS),
         )
         for key, tensor in safetensors.torch.load(path.read_bytes()).items():
             match key.split("/"):

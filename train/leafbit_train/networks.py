@@ -37,7 +37,7 @@ def binary_network(classes: int, stages: tuple[tuple[int, int], ...], tail: int 
     inputs = STEM
     for number, (channels, blocks) in enumerate(stages, 1):
         parts[f"stage{number}"] = nn.Sequential(
-            nn.MaxPool2d(2),
+            nn.MaxPool2d(2, ceil_mode=True),  # The last of five rows is a fifth of the photo.
             grid,
             ConvNorm(nn.Conv2d(inputs, channels, 1, bias=False), grid),
             trunk,
