@@ -25,7 +25,14 @@ def test_the_hardest_source_sets_the_threshold():
 
 def test_a_source_that_never_gets_there_does_not_silence_the_model():
     field = source((0.3, 20, 50), (0.605, 10, 15), (0.955, 3, 2))
-    assert lowest_safe([LAB, field], NONE, 0.9) == 0.61
+    assert lowest_safe([LAB, field], NONE, 0.9) == 0.9
+
+
+def test_a_few_lucky_answers_of_such_a_source_do_not_lower_the_threshold():
+    field = source((0.3, 50, 100), (0.615, 2, 5), (0.705, 5, 0), (0.988, 0, 1))
+    lab = source((0.705, 2, 0), (0.955, 98, 0))
+    assert lowest_safe([lab, field], NONE, 0.85) == 0.85
+    assert lowest_safe([lab, field], NONE, 1) == 0.99
 
 
 def test_answers_to_other_things_raise_the_threshold():

@@ -45,7 +45,8 @@ def lowest_safe(sources: list[tuple[Tensor, Tensor]], not_leaves: Tensor, wanted
 
     A source is its photos' confidences, and whether each answer is right. A hard one may never
     get there, and must not silence the model. So the search ends where declining stops paying:
-    a right answer earns `1 - wanted`, and a wrong one costs `wanted`.
+    a right answer earns `1 - wanted`, and a wrong one costs `wanted`. It does not end below
+    `wanted`. Calibrated answers lose there, and a gain on a few validation photos is luck.
     """
 
     def earnings(threshold: float) -> list[float]:
@@ -63,4 +64,5 @@ def lowest_safe(sources: list[tuple[Tensor, Tensor]], not_leaves: Tensor, wanted
     def total(threshold: float) -> float:
         return sum(earnings(threshold)) - wanted * fooled(threshold)
 
-    return min([max(CONFIDENCES, key=total), *filter(is_safe, CONFIDENCES)])
+    end = max((c for c in CONFIDENCES if c >= wanted), key=total, default=CONFIDENCES[-1])
+    return min([end, *filter(is_safe, CONFIDENCES)])
