@@ -34,7 +34,7 @@ def test_a_run_learns_and_leaves_its_files(run):
     "settings",
     [
         {},
-        {"augment": "zoom", "cutmix": 0.5},
+        {"augment": "zoom", "cutmix": 0.5, "averaged_share": 1},
         {"model": "chapter-float", "layers": "int8", "quantized_share": 0.7},
     ],
 )
@@ -54,6 +54,24 @@ def test_a_resumed_run_equals_an_unbroken_one(photos, recipe, tmp_path, monkeypa
         resumed = training.fit(job, tmp_path / "broken", place)
     torch.testing.assert_close(resumed.weights, whole.weights, rtol=0, atol=0)
     assert resumed.card == whole.card
+
+
+def test_an_averaged_run_ends_with_the_mean_of_its_last_epochs(
+    photos, recipe, tmp_path, monkeypatch
+):
+    ends = []
+
+    def keep(_path, checkpoint):
+        ends.append({name: x.clone() for name, x in checkpoint.network().named_parameters()})
+
+    monkeypatch.setattr(training, "save_checkpoint", keep)
+    with joined() as place:
+        for share in 0, 0.75:
+            settings = load_recipe(str(recipe), epochs=4, averaged_share=share)
+            training.fit(Job(find_dataset(photos), settings), tmp_path / str(share), place)
+    mean = {name: sum(end[name] for end in ends[1:4]) / 3 for name in ends[0]}
+    torch.testing.assert_close(ends[-1], mean)
+    assert not all(torch.allclose(mean[name], ends[3][name]) for name in mean)
 
 
 def test_another_job_does_not_overwrite_a_run(leafbit, run, photos, recipe):

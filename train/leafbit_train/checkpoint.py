@@ -1,7 +1,7 @@
 """A run's checkpoint: one safetensors file, with its description as JSON in the header."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -43,6 +43,7 @@ class Checkpoint:
     temperature: float = 1.0
     trained_on: str = ""  # A listing of its photos and its parents', by `overlap.py`.
     pools_round_down: bool = False  # Those of leafbit's own networks did, up to format 3.
+    mean: dict[str, Tensor] = field(default_factory=dict)  # of the averaged epochs so far
 
     def network(self) -> nn.Module:
         plain = build_network(self.recipe.model, len(self.card.labels))
@@ -69,6 +70,7 @@ class Checkpoint:
 
 def save_checkpoint(path: Path, checkpoint: Checkpoint) -> None:
     tensors = {f"weights/{name}": tensor for name, tensor in checkpoint.weights.items()}
+    tensors |= {f"mean/{name}": tensor for name, tensor in checkpoint.mean.items()}
     for index, state in checkpoint.optimizer.items():
         for name, value in state.items():
             kind = None if isinstance(value, Tensor) else torch.float64
@@ -109,6 +111,8 @@ def load_checkpoint(path: Path) -> Checkpoint:
             match key.split("/"):
                 case ["weights", name]:
                     checkpoint.weights[name] = tensor
+                case ["mean", name]:
+                    checkpoint.mean[name] = tensor
                 case ["optimizer", index, name]:
                     value = tensor.item() if name == "unit" else tensor
                     checkpoint.optimizer.setdefault(int(index), {})[name] = value

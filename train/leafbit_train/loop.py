@@ -44,6 +44,8 @@ def epochs(
     optimizer.load_state_dict(optimizer.state_dict() | {"state": start.optimizer})
     peak, student = optimizer.defaults["lr"], place.shared(network)
     quantized_from = recipe.epochs - max(1, round(recipe.quantized_share * recipe.epochs))
+    averaged_from = recipe.epochs - round(recipe.averaged_share * recipe.epochs)
+    is_binary = any(isinstance(module, Sign) for module in network.modules())
 
     def images(batch: Tensor) -> Tensor:
         return normalize(train.augmented(batch, place.device), card)
@@ -79,7 +81,10 @@ def epochs(
             sums += torch.stack([loss.detach() * len(batch), (logits.argmax(1) == truth).sum()])
 
         mean_loss, top1 = (torch.stack(place.gather(sums.cpu())).sum(0) / len(order)).tolist()
-        if epoch + 1 == recipe.epochs and any(isinstance(m, Sign) for m in network.modules()):
+        if epoch >= averaged_from:
+            state = replace(state, mean=_mean(network, state.mean, epoch - averaged_from))
+        if epoch + 1 == recipe.epochs and (state.mean or is_binary):
+            network.load_state_dict(state.mean, strict=False)
             torch.manual_seed(recipe.seed)
             with place.mixed_precision():
                 _measure_norms(network, train.draw(epoch)[:NORM_PHOTOS], images)
@@ -93,7 +98,7 @@ def epochs(
         if epoch + 1 < recipe.epochs:
             yield replace(state, optimizer=optimizer.state_dict()["state"])
         else:
-            yield calibrated(replace(state, optimizer={}), logits, val)
+            yield calibrated(replace(state, optimizer={}, mean={}), logits, val)
 
 
 def schedule(step: int, steps_an_epoch: int, recipe: Recipe) -> float:
@@ -124,8 +129,14 @@ def _losses(logits: Tensor, wanted: Tensor, taught: Tensor | None, recipe: Recip
     return losses if taught is None else (losses + surprise(taught)) / 2
 
 
+def _mean(network: nn.Module, earlier: dict[str, Tensor], count: int) -> dict[str, Tensor]:
+    """Of the network's parameters and `count` sets before them, whose mean is `earlier`."""
+    now = {name: weight.detach().cpu() for name, weight in network.named_parameters()}
+    return {name: x.lerp(earlier.get(name, x), count / (count + 1)) for name, x in now.items()}
+
+
 def _measure_norms(network: nn.Module, photos: Tensor, images: Callable[[Tensor], Tensor]) -> None:
-    """Signs flip up to the last step, so the running statistics are of other weights."""
+    """After averaging, or as signs flip to the end, the running statistics are of other weights."""
     update_bn(map(images, photos.tensor_split(max(1, len(photos) // NORM_BATCH))), network)
 
 

@@ -25,6 +25,7 @@ _RANGES = {
     "label_smoothing": (0, 1),
     "step_every": (0, 10**6),
     "quantized_share": (0, 1),
+    "averaged_share": (0, 1),
     "not_leaf_share": (0, 1),
     "paste": (0, 1),
     "cutmix": (0, 1),
@@ -51,6 +52,7 @@ class Recipe:
     mu: float = 0.9
     lam: float = 0.9
     step_every: int = 0  # 0 is a cosine.
+    averaged_share: float = 0.0
     weight_decay: float = 2e-4
     label_smoothing: float = 0.1
     augment: str = "light"
