@@ -71,6 +71,7 @@ def _install_halide(environment: Path) -> None:
 def _records(schedules: Sequence[Schedule]) -> str:
     """The start of each one's `Kernel` in `layer.h`."""
     return " ".join(
-        f"X({s.name}, {s.lane_bits // 8}, {s.spread}, {s.channels}, {s.counters}, {s.pixels})"
+        f"X({s.name}, {s.lane_bits // 8}, {s.element_bits // 8}, {s.spread}, "
+        f"{s.channels}, {s.counters}, {s.pixels})"
         for s in schedules
     )

@@ -15,11 +15,12 @@ The pipelines allocate nothing and check nothing: `layer.c` and `operands.c` see
 """
 
 from dataclasses import replace
+from functools import partial
 from itertools import product
 
 import halide as hl
 
-from leafbit_xnor.look_ups import indices, looked_up
+from leafbit_xnor.look_ups import LONGEST_ROW, indices, looked_up
 from leafbit_xnor.schedules import WORD, Schedule
 from leafbit_xnor.sums import differences, in_registers, products
 
@@ -67,9 +68,7 @@ def pack(schedule: Schedule) -> Kernel:
     flag = hl.select(thresholds[channel] > -128, hl.u8(1) << hl.u8(bit.x), hl.u8(0))
     chosen = hl.select(value <= hl.i8_sat(hl.i32(thresholds[channel]) - 1), flag, hl.u8(0))
     gathered[byte, x, y] += hl.cast(wide, hl.absd(chosen, hl.u8(0)))  # as PSADBW has it
-    packed = gathered[byte, x, y]
-    apart = (hl.u16(packed) | hl.u16(packed) << 4) & 0x0F0F  # a byte for each nibble
-    bits[byte, x, y] = apart if schedule.nibbles else hl.u8(packed)
+    bits[byte, x, y] = hl.u8(gathered[byte, x, y])
 
     in_pairs = bits.specialize(image.dim(0).extent() % (2 * WORD) == 0)
     for stage, channels in (in_pairs, 2 * WORD), (bits, WORD):
@@ -88,7 +87,7 @@ def pool(schedule: Schedule) -> Kernel:
     """
     image = _buffer(hl.Int(8), 3, "image")  # channel, x, y
     c, x, y = hl.vars("c x y")
-    pooled, photo = hl.Func(hl.UInt(8 * schedule.spread), 3, "pooled"), image.dim(1).extent() == 0
+    pooled, photo = hl.Func(hl.UInt(schedule.element_bits), 3, "pooled"), image.dim(1).extent() == 0
 
     def window(axis: int, place: hl.Var) -> list[hl.Expr]:
         halved = hl.i32(pooled.output_buffer().dim(axis).extent() < image.dim(axis).extent())
@@ -109,9 +108,7 @@ def convolve(schedule: Schedule) -> Kernel:
     window form another, and `offsets` says where each lies in it. So tiles stay full on small
     images, the inner loop is long, and neither the stride nor the kernel's shape costs anything.
     """
-    bits = _buffer(
-        hl.UInt(8 if schedule.nibbles else schedule.lane_bits * schedule.spread), 1, "bits"
-    )
+    bits = _buffer(hl.UInt(schedule.element_bits), 1, "bits")
     origins, offsets = _buffer(hl.Int(32), 1, "origins"), _buffer(hl.Int(32), 1, "offsets")
     weights = _buffer(_weight(schedule), 3, "weights")  # counter, tap, tile
     weights.dim(1).set_stride(schedule.counters)
@@ -120,13 +117,14 @@ def convolve(schedule: Schedule) -> Kernel:
     shortcut = _buffer(hl.Int(8), 2, "shortcut")  # channel, pixel
     mix = _buffer(hl.Int(32), 1, "mix")  # Empty unless the shortcut is on another grid.
     low, high = hl.Param(hl.Float(32), "low"), hl.Param(hl.Float(32), "high")
+    across = hl.Param(hl.Int(32), "across")  # the words in a row of a window
     c, p, tile_c, tile_p = hl.vars("c p tile_c tile_p")
 
     out, plain = hl.Func("out"), mix.dim(0).extent() == 0
 
     def rounded(tile: Schedule, total: hl.Type) -> hl.Expr:
         window = tile, c, p, bits, origins, offsets, weights
-        count = looked_up if tile.nibbles else differences
+        count = partial(looked_up, across) if tile.nibbles else differences
         summed = products(*window, bias) if tile.dot else count(total, *window)
         value = summed[c, p] if tile.dot else hl.i32(bias[c] - 2 * 255 * hl.u32(summed[c, p]))
         branch = hl.Func("branch")
@@ -137,7 +135,9 @@ def convolve(schedule: Schedule) -> Kernel:
 
     # Byte counters are emptied often. Into 16 bits that takes half the work, and they hold the
     # count of any window but a huge one. A table serves a whole tile, so a wide one loads fewer.
-    short, wide = offsets.dim(0).extent() < 2**16 // WORD, replace(schedule, channels=64, pixels=4)
+    spare = 2**16 // WORD - 1 - offsets.dim(0).extent()
+    short = (hl.min(spare, LONGEST_ROW - across) if schedule.nibbles else spare) >= 0
+    wide = replace(schedule, channels=64, pixels=4)
     fills_wide = shortcut.dim(0).extent() % wide.channels == 0
     branch = rounded(schedule, hl.UInt(32))
     if schedule.counts_in_bytes:
@@ -166,7 +166,8 @@ def convolve(schedule: Schedule) -> Kernel:
     tiled(out, schedule)
     if not schedule.dot:
         loops.specialize(plain)
-    return _pipeline(out, bits, origins, offsets, weights, bias, scale, shortcut, mix, low, high)
+    rescaling = bias, scale, shortcut, mix, low, high
+    return _pipeline(out, bits, origins, offsets, weights, *rescaling, across)
 
 
 def _mixed(branch: hl.Expr, shortcut: hl.Expr, mix: hl.ImageParam) -> hl.Expr:
@@ -177,9 +178,7 @@ def _mixed(branch: hl.Expr, shortcut: hl.Expr, mix: hl.ImageParam) -> hl.Expr:
 
 
 def _weight(schedule: Schedule) -> hl.Type:
-    if schedule.dot:
-        return hl.Int(32 // schedule.dot)
-    return hl.UInt(16 if schedule.nibbles else schedule.lane_bits)
+    return (hl.Int if schedule.dot else hl.UInt)(schedule.element_bits)
 
 
 def _round(x: hl.Expr, low: hl.Expr, high: hl.Expr) -> hl.Expr:

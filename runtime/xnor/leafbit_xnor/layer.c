@@ -24,6 +24,7 @@ struct Layer {
   const Kernel *kernel;
   View thresholds, origins, offsets, weights, bias, scale, mix;
   Settings settings;
+  int across;  // The words in a row of a window.
   int64_t most_parts;
   size_t used;
   char memory[];
@@ -56,12 +57,12 @@ Layer *layer_create(const Kernel *k, Shape s, Settings o, const Tensor *const t[
   int outputs = round_up(s.outputs, k->channels), tiles = outputs / k->channels;
   size_t bits_bytes = s.padded_height * row * lane * k->spread;
   size_t origins_bytes = 4 * (pixels + k->pixels);
-  size_t weights_bytes = (size_t)outputs * taps * lane * k->spread;
+  size_t weights_bytes = (size_t)tiles * taps * k->counters * k->element_bytes;
   size_t thresholds_bytes = t[THRESHOLDS] ? 2 * s.words * WORD : 0;
   Layer *l = calloc(1, sizeof *l + bits_bytes + origins_bytes + 4 * words + weights_bytes +
                            thresholds_bytes + (4 + 4 + 1) * outputs + 8 * 64);
   if (!l) return nullptr;
-  l->kernel = k, l->settings = o;
+  l->kernel = k, l->settings = o, l->across = s.columns * s.words;
   l->most_parts = (double)pixels * taps * lane * 8 * outputs / SMALLEST_PART;
 
   DESCRIBE(l->mix, o.format == MIXED ? sizeof o.mix / 4 : 0);
@@ -73,7 +74,7 @@ Layer *layer_create(const Kernel *k, Shape s, Settings o, const Tensor *const t[
   if (!t[SHORTCUT]) l->shortcut.axes[1].stride = 0;
 
   DESCRIBE(l->bits, s.padded_height * row);
-  uint8_t *bits = take(l, &l->bits, bits_bytes);
+  uint8_t *bits = take(l, &l->bits, bits_bytes);  // Not last: look_ups.py loads 28 bytes more.
   DESCRIBE(l->interior, pixel * lane, s.width, s.height);
   l->interior.axes[2].stride = row * lane;
   l->interior.buffer.host = bits + (o.top * row + o.left * pixel) * lane * k->spread;
@@ -88,8 +89,8 @@ Layer *layer_create(const Kernel *k, Shape s, Settings o, const Tensor *const t[
     origins[p] = p / s.out_width * o.stride_y * row + p % s.out_width * o.stride_x * pixel;
   DESCRIBE(l->offsets, words);
   int32_t *offsets = take(l, &l->offsets, 4 * words);
-  for (int word = 0, across = s.columns * s.words; word < words; word++)
-    offsets[word] = word / across * row + word % across * 4 / lane;
+  for (int word = 0; word < words; word++)
+    offsets[word] = word / l->across * row + word % l->across * 4 / lane;
 
   DESCRIBE(l->thresholds, thresholds_bytes / 2);
   int16_t *thresholds = take(l, &l->thresholds, thresholds_bytes);
@@ -136,7 +137,7 @@ static void convolve_pixels(void *layer, int part, int parts) {
   l->kernel->convolve(&l->bits.buffer, slice(&origins, &l->origins, 4, tile, part, parts),
                       &l->offsets.buffer, &l->weights.buffer, &l->bias.buffer, &l->scale.buffer,
                       slice(&shortcut, &l->shortcut, 1, tile, part, parts), &l->mix.buffer,
-                      l->settings.low, l->settings.high,
+                      l->settings.low, l->settings.high, l->across,
                       slice(&out, &l->out, 1, tile, part, parts));
 }
 

@@ -10,12 +10,12 @@ typedef int Arrange(Buffer *stored, Buffer *weights);
 typedef int Pack(Buffer *image, Buffer *thresholds, Buffer *bits);
 typedef int Convolve(Buffer *bits, Buffer *origins, Buffer *offsets, Buffer *weights, Buffer *bias,
                      Buffer *scale, Buffer *shortcut, Buffer *mix, float low, float high,
-                     Buffer *out);
+                     int across, Buffer *out);
 
 // One of schedules.py, and what it compiled to.
 typedef struct {
   const char *name;
-  int lane_bytes, spread, channels, counters, pixels;
+  int lane_bytes, element_bytes, spread, channels, counters, pixels;
   Arrange *arrange;
   Pack *pack;
   Convolve *convolve;

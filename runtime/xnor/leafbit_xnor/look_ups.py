@@ -31,6 +31,7 @@ LANES = 16  # in a vector
 NIBBLES = WORD // 4
 GROUP = 15 // 4  # The look-ups that four bits can sum.
 RUN = 255 // WORD  # The words that a byte can.
+LONGEST_ROW = 255  # In words, where `total` has 16 bits. It bounds the stack.
 
 _DIFFERING = np.bitwise_count(np.arange(16)[:, None] ^ np.arange(16))
 # By the second pixel's nibble and the first's. Each half of a vector has a copy of the table.
@@ -46,43 +47,51 @@ def indices(word_of: Callable[[hl.Expr], hl.Expr], counter: hl.Var) -> hl.Expr:
 
 
 def looked_up(
-    total: hl.Type, schedule: Schedule, c: hl.Var, p: hl.Var, *operands: hl.ImageParam
+    across: hl.Param,
+    total: hl.Type,
+    schedule: Schedule,
+    c: hl.Var,
+    p: hl.Var,
+    *operands: hl.ImageParam,
 ) -> hl.Func:
-    """As `sums.differences`, from `bits` that have a byte for each nibble."""
+    """As `sums.differences`. Each row of the window, `across` words long, is cut into runs."""
     bits, origins, offsets, weights = operands
-    n, lane, vector, pair, group, word, run = hl.vars("n lane vector pair group word run")
-    tile, words = (lane, vector, pair), offsets.dim(0).extent()
-    chosen, grouped, counted, differing = hl.funcs("chosen grouped counted differing")
-
-    places = (NIBBLES * (origins[2 * pair + i] + offsets[word]) + n for i in (0, 1))
-    first, second = (bits[hl.unsafe_promise_clamped(x, 0, bits.dim(0).max())] for x in places)
-    chosen[n, pair, word] = hl.u16(first) * LANES + hl.u16(second) * (16 * LANES)
+    lane, vector, pair, group, word, run, row = hl.vars("lane vector pair group word run row")
+    tile, start = (lane, vector, pair), row * across + run * RUN
+    grouped, counted, differing = hl.funcs("grouped counted differing")
+    offset = offsets[hl.unsafe_promise_clamped(start, 0, offsets.dim(0).max())]
+    chosen = _chosen(bits, [origins[2 * pair + i] + offset for i in (0, 1)], pair, run, row)
 
     def count(nibble: hl.Expr) -> hl.Expr:
         nibble = hl.min(nibble, NIBBLES - 1)
-        table = hl.unsafe_promise_clamped(hl.i32(chosen[nibble, pair, word]), 0, 255 * LANES)
-        return _look_up(_TABLES[table + lane], weights[nibble * LANES + lane, word, vector])
+        table = hl.i32(chosen[2 * word + nibble // 4, nibble % 4, pair, run, row])
+        table = hl.unsafe_promise_clamped(table, 0, 255 * LANES)
+        return _look_up(_TABLES[table + lane], weights[nibble * LANES + lane, start + word, vector])
 
-    rest, part = hl.RDom([(1, GROUP - 1)]), (*tile, group, word)
+    rest, part = hl.RDom([(1, GROUP - 1)]), (*tile, group, word, run, row)
     rest.where(GROUP * group + rest.x < NIBBLES)
     grouped[part] = count(GROUP * group)
     grouped[part] = _add_bytes(grouped[part], count(GROUP * group + rest.x))
 
-    step, here = hl.RDom([(0, -(-NIBBLES // GROUP)), (0, RUN)]), (*tile, run)
-    step.where(run * RUN + step.y < words)
-    x = grouped[*tile, step.x, run * RUN + step.y]
+    step, here = hl.RDom([(0, -(-NIBBLES // GROUP)), (0, RUN)]), (*tile, run, row)
+    step.where(step.y < hl.max(across - run * RUN, 1))  # It spares a test for an empty run.
+    x = grouped[*tile, step.x, step.y, run, row]
     counted[here] = hl.u16(0), hl.u16(0)
     counted[here] = _add_bytes(counted[here][0], x), _add_bytes(counted[here][1], x >> 4)
 
-    runs = hl.RDom([(0, (words + RUN - 1) // RUN)])
-    plain, shifted = (counted[c % LANES, c // (2 * LANES), p // 2, runs.x][i] for i in (0, 1))
+    runs = hl.RDom([(0, (across + RUN - 1) // RUN), (0, offsets.dim(0).extent() // across)])
+    lanes = c % LANES, c // (2 * LANES), p // 2
+    plain, shifted = (counted[*lanes, runs.x, runs.y][i] for i in (0, 1))
     counts = [shifted >> 8]
     for byte in plain >> 8, shifted, plain:
         counts.insert(0, (byte - 16 * counts[0]) & 255)
     differing[c, p] = hl.cast(total, 0)
     differing[c, p] += hl.cast(total, hl.mux(c // LANES % 2 * 2 + p % 2, counts))
 
-    chosen.compute_at(differing, runs.x).bound_storage(word, RUN).vectorize(n).unroll(pair)
+    # A look-up stalls if its table was chosen only just before, so a row's are chosen at once.
+    short = total.bits() == 16
+    chosen.compute_at(differing, runs.y if short else runs.x)
+    chosen.bound_storage(run, -(-LONGEST_ROW // RUN) if short else 1)
     grouped.compute_at(counted, step.x).update().reorder(lane, pair, vector, rest.x).unroll(rest.x)
     counted.compute_at(differing, runs.x).update().reorder(*tile, step.x, step.y).unroll(step.x)
     for stage in chosen, grouped, counted:
@@ -91,5 +100,17 @@ def looked_up(
         stage.bound(lane, 0, LANES).bound_extent(vector, schedule.channels // (2 * LANES))
         for definition in stage, stage.update():
             definition.vectorize(lane).unroll(vector).unroll(pair)
-    differing.update().reorder(c, p, runs.x).vectorize(c, LANES).unroll(c).unroll(p)
+    differing.update().reorder(c, p, runs.x, runs.y).vectorize(c, LANES).unroll(c).unroll(p)
     return differing
+
+
+def _chosen(bits: hl.ImageParam, starts: list[hl.Expr], pair: hl.Var, *run: hl.Var) -> hl.Func:
+    """The place of the table for each `nibble` of each `half` word, in two pixels' runs."""
+    half, nibble = hl.vars("half nibble")
+    places = (hl.unsafe_promise_clamped(2 * x + half, 0, bits.dim(0).max()) for x in starts)
+    first, second = (bits[place] >> hl.u16(4 * nibble) & 15 for place in places)
+    chosen = hl.Func("chosen")
+    # Of a sum, Halide would know the range, and would then clamp each table's address to it.
+    chosen[half, nibble, pair, *run] = first * LANES ^ second * (16 * LANES)
+    chosen.bound(half, 0, LANES).bound(nibble, 0, 4)
+    return chosen.vectorize(half).unroll(nibble).unroll(pair)

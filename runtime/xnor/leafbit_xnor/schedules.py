@@ -30,8 +30,13 @@ class Schedule:
 
     @property
     def spread(self) -> int:
-        """Bytes in memory for each one. Nibbles are apart, and pairs are wide."""
-        return 2 if self.nibbles or self.dot == 2 else 1
+        """Bytes in memory for each one of an image, since pairs are wide."""
+        return 2 if self.dot == 2 else 1
+
+    @property
+    def element_bits(self) -> int:
+        """Of the weights and the image, as the inner loop reads them."""
+        return 16 if self.nibbles else self.lane_bits * self.spread
 
     @property
     def counts_in_bytes(self) -> bool:
