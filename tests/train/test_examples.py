@@ -10,7 +10,7 @@ import made
 from leafbit.card import NOT_A_LEAF
 from leafbit.data.dataset import find_dataset
 from leafbit_train import cache
-from leafbit_train.augment import Strength, cut_and_mix, view
+from leafbit_train.augment import Strength, cut_and_mix, retouch, view
 from leafbit_train.checkpoint import Epoch
 from leafbit_train.examples import NO_SOURCE, Examples, Training
 from leafbit_train.inference import normalize
@@ -62,6 +62,35 @@ def test_cutmix_ends_before_the_run_does(photos):
     for epoch, share in enumerate([0.5, 0.5, 0.5, 0]):
         examples.draw(epoch)
         assert examples.cutmix == share
+
+
+def test_retouching_adds_grain_to_its_share_of_the_photos():
+    torch.manual_seed(0)
+    photos = retouch(0.25, torch.full((400, 32, 32, 3), 100.0))
+    grain = photos.std((1, 2, 3))
+    assert 75 < (grain > 0).sum() < 125  # three standard deviations
+    assert grain.max() == pytest.approx(4, abs=0.4)
+    assert photos.mean() == pytest.approx(100, abs=0.1)
+
+
+def test_retouching_both_sharpens_and_softens(monkeypatch):
+    monkeypatch.setattr("leafbit_train.augment.GRAIN", 0)
+    torch.manual_seed(0)
+    edge = torch.tensor([100.0, 100, 130, 130])[:, None].expand(200, 4, 4, 3)
+    steps = retouch(1, edge).diff(dim=2)[:, :, 1]
+    assert (steps.min(), steps.max()) == pytest.approx((26, 39), abs=0.5)
+
+
+def test_a_run_is_retouched_to_its_end(tmp_path):
+    for label, colour in zip(made.LABELS, ["red", "green", "blue"], strict=True):
+        (tmp_path / label).mkdir()
+        Image.new("RGB", (32, 32), colour).save(tmp_path / label / "flat.png")
+    for share in 0, 1:
+        recipe = Recipe(size=32, epochs=4, augment="flips", retouch=share)
+        examples = Training(find_dataset(tmp_path).train, CARD, recipe, range(0), None)
+        batch = examples.augmented(examples.draw(3), torch.device("cpu"))
+        assert (batch.std((1, 2)).max() > 0.1) == share
+        assert 0 <= batch.min() < batch.max() <= 255
 
 
 def test_a_source_that_lags_needs_smaller_logits(photos):

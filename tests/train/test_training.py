@@ -34,7 +34,7 @@ def test_a_run_learns_and_leaves_its_files(run):
     "settings",
     [
         {},
-        {"augment": "zoom", "cutmix": 0.5, "averaged_share": 1},
+        {"augment": "zoom", "cutmix": 0.5, "retouch": 0.5, "averaged_share": 1},
         {"model": "chapter-float", "layers": "int8", "quantized_share": 0.7},
     ],
 )

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor
+from torch.nn.functional import avg_pool2d
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ STRENGTHS = {
     "field": Strength(4 / 3, (0.65, 1.2), 0.1, light=0.3, colour=0.07, spoiled=0.06, boxed=0.3),
 }
 BACKGROUND = Strength(zoom=(0.12, 0.35))  # So close that no other leaf's disease can be made out.
+SOFTENING = -0.45, 0.2  # The step towards a 3 x 3 mean. A bicubic resize is about -0.3.
+GRAIN = 4.0  # The largest standard deviation, in levels of 255. Lossy WebP removes about 2.5.
 
 
 def windows(boxes: Tensor, strength: Strength, size: int) -> Tensor:
@@ -83,6 +86,21 @@ def relight(photos: Tensor, strength: Strength) -> Tensor:
         planes = result[spoiled].byte().cpu().permute(0, 3, 1, 2)
         result[spoiled] = jpeg(planes, int(_uniform(30, 90, 1))).permute(0, 2, 3, 1).to(result)
     return result
+
+
+def retouch(share: float, photos: Tensor) -> Tensor:
+    """Gives a `share` of the NHWC photos the sharpness and grain of another camera or codec."""
+    if not share:
+        return photos
+    count, size = photos.shape[:2]
+    planes = photos.permute(0, 3, 1, 2)
+    chosen = torch.rand(count, 1, 1, 1) < share
+    soft = avg_pool2d(planes, 3, 1, 1, count_include_pad=False)
+    result = planes.lerp(soft, (chosen * _uniform(*SOFTENING, count, 1, 1, 1)).to(photos))
+    # One pattern serves the batch, since drawing one for each photo would slow a step.
+    grain = 2 * avg_pool2d(torch.randn(3, size + 1, size + 1), 2, 1)
+    result.addcmul_(grain.to(photos), (chosen * _uniform(0, GRAIN, count, 1, 1, 1)).to(photos))
+    return result.clamp_(0, 255).permute(0, 2, 3, 1)
 
 
 def cut_and_mix(share: float, photos: Tensor, *facts: Tensor) -> tuple[Tensor, ...]:

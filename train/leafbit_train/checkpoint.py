@@ -21,7 +21,7 @@ from leafbit_train.networks import NETWORKS, build_network
 from leafbit_train.quantizers import Int8
 from leafbit_train.recipe import Recipe
 
-FORMAT = 4
+FORMAT = 5
 
 
 @dataclass(frozen=True)

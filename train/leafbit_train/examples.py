@@ -11,7 +11,7 @@ from leafbit.card import NOT_A_LEAF, Card
 from leafbit.data.dataset import Sample, label_indices
 from leafbit.data.folders import find_photos
 from leafbit.errors import LeafbitError
-from leafbit_train.augment import BACKGROUND, STRENGTHS, Strength, relight, view, windows
+from leafbit_train.augment import BACKGROUND, STRENGTHS, Strength, relight, retouch, view, windows
 from leafbit_train.cache import decoded
 from leafbit_train.recipe import Recipe
 
@@ -96,7 +96,7 @@ class Training(Examples):
             close = windows(torch.tensor([_WHOLE] * count), BACKGROUND, size)
             behind = view(self.pixels(others, device), close, size, strength)
             photos[pasted] = behind.lerp_(photos[pasted], leaves)
-        return relight(photos, strength)
+        return retouch(self.recipe.retouch, relight(photos, strength))
 
 
 def _box(sample: Sample, strength: Strength) -> Sequence[float]:

@@ -29,6 +29,7 @@ _RANGES = {
     "not_leaf_share": (0, 1),
     "paste": (0, 1),
     "cutmix": (0, 1),
+    "retouch": (0, 1),
     "answer_accuracy": (0, 1),
     "seed": (0, 2**31),
 }
@@ -59,6 +60,7 @@ class Recipe:
     weights: tuple[float, ...] = ()
     paste: float = 0.5
     cutmix: float = 0.0
+    retouch: float = 0.0
     not_leaf_share: float = 0.05
     answer_accuracy: float = 0.9
     seed: int = 0
