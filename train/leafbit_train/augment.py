@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor
-from torch.nn.functional import avg_pool2d
+from torch.nn.functional import avg_pool2d, pad
 
 
 @dataclass(frozen=True)
@@ -93,14 +93,14 @@ def retouch(share: float, photos: Tensor) -> Tensor:
     if not share:
         return photos
     count, size = photos.shape[:2]
-    planes = photos.permute(0, 3, 1, 2)
-    chosen = torch.rand(count, 1, 1, 1) < share
-    soft = avg_pool2d(planes, 3, 1, 1, count_include_pad=False)
-    result = planes.lerp(soft, (chosen * _uniform(*SOFTENING, count, 1, 1, 1)).to(photos))
+    rows, chosen = photos.flatten(2), torch.rand(count, 1, 1) < share
+    softening, graininess = (chosen * _uniform(*r, count, 1, 1) for r in (SOFTENING, (0, GRAIN)))
+    soft = _window_sums(rows).div_(_window_sums(torch.ones_like(rows[:1])))
+    result = rows.addcmul(soft.sub_(rows), softening.to(rows))
     # One pattern serves the batch, since drawing one for each photo would slow a step.
-    grain = 2 * avg_pool2d(torch.randn(3, size + 1, size + 1), 2, 1)
-    result.addcmul_(grain.to(photos), (chosen * _uniform(0, GRAIN, count, 1, 1, 1)).to(photos))
-    return result.clamp_(0, 255).permute(0, 2, 3, 1)
+    grain = 2 * avg_pool2d(torch.randn(3, size + 1, size + 1), 2, 1).permute(1, 2, 0)
+    result.addcmul_(grain.flatten(1).to(rows), graininess.to(rows))
+    return result.clamp_(0, 255).reshape(photos.shape)
 
 
 def cut_and_mix(share: float, photos: Tensor, *facts: Tensor) -> tuple[Tensor, ...]:
@@ -117,6 +117,13 @@ def cut_and_mix(share: float, photos: Tensor, *facts: Tensor) -> tuple[Tensor, .
     areas = boxes.float().mean((1, 2))[:, None]
     mixed = photos.lerp(photos.roll(1, 0), boxes[:, None])
     return mixed, *(fact.lerp(fact.roll(1, 0), areas) for fact in facts)
+
+
+def _window_sums(rows: Tensor) -> Tensor:
+    """Over 3 x 3 pixels, in whole rows of RGB. PyTorch's pools are slow on three channels."""
+    padded = pad(rows, (3, 3, 1, 1))
+    across = (padded[..., :-6] + padded[..., 6:]).add_(padded[..., 3:-3])
+    return (across[:, :-2] + across[:, 2:]).add_(across[:, 1:-1])
 
 
 def _uniform(low: float, high: float, *shape: int) -> Tensor:
