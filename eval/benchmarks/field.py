@@ -26,7 +26,8 @@ def main(
     for classifier in map(Classifier, bundled()):
         crops = dict(zip(classifier.card.labels, classifier.card.crops, strict=True))
         for folder in labelled:
-            test = find_dataset(folder).test
+            dataset = find_dataset(folder)
+            test = dataset.test or dataset.train  # A folder with no splits is taken whole.
             plain = [(s.label, classifier.predict(s.path)) for s in test]
             told = [(s.label, classifier.predict(s.path, crops[s.label])) for s in test]
             figures = {
