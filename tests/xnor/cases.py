@@ -26,8 +26,8 @@ SHAPES += [
     ((3, 3), (32, 128), (23, 89), (1, 1)),
     ((3, 3), (2048, 64), (4, 8), (1, 1)),
 ]
-# The longest row whose tables AVX2 chooses at once, and the next.
-SHAPES += [((1, 3), (255 * 32 + more, n), (1, 1), (1, 1)) for more in (0, 1) for n in (2, 64)]
+# The longest row whose tables are chosen at once, and the next.
+SHAPES += [((1, 3), (168 * 32 + more, n), (1, 1), (1, 1)) for more in (0, 1) for n in (2, 128)]
 
 
 def case(seed, size, channels, kernel, stride):

@@ -19,12 +19,14 @@ static const Kernel *fastest_kernel() {
   // CPUID is read here, as __builtin_cpu_supports needs a runtime that cross builds lack.
   unsigned a, b, c, d, saved;
   __cpuid(1, a, b, c, d);
-  if (!all(c, bit_OSXSAVE | bit_AVX | bit_FMA | bit_F16C)) return KERNELS + 2;
+  if (!all(c, bit_OSXSAVE | bit_AVX | bit_FMA | bit_F16C)) return KERNELS + 3;
   __asm__("xgetbv" : "=a"(saved) : "c"(0) : "edx");  // The registers that the system preserves.
   __cpuid_count(7, 0, a, b, c, d);
-  if (!all(saved, 0x06) || !all(b, bit_AVX2 | bit_BMI | bit_BMI2)) return KERNELS + 2;
+  if (!all(saved, 0x06) || !all(b, bit_AVX2 | bit_BMI | bit_BMI2)) return KERNELS + 3;
   if (!all(saved, 0xe6) ||
-      !all(b, bit_AVX512F | bit_AVX512DQ | bit_AVX512BW | bit_AVX512VL | bit_AVX512IFMA) ||
+      !all(b, bit_AVX512F | bit_AVX512CD | bit_AVX512DQ | bit_AVX512BW | bit_AVX512VL))
+    return KERNELS + 2;
+  if (!all(b, bit_AVX512IFMA) ||
       !all(c, bit_AVX512VPOPCNTDQ | bit_AVX512BITALG | bit_AVX512VBMI | bit_AVX512VBMI2 |
                   bit_AVX512VNNI | bit_GFNI))
     return KERNELS + 1;

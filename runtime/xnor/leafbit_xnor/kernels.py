@@ -42,7 +42,7 @@ def arrange(schedule: Schedule) -> Kernel:
         return stored[source, hl.min(tile * schedule.channels + c, stored.dim(1).max())]
 
     if schedule.nibbles:
-        lane = indices(of_filter, counter)
+        lane = indices(of_filter, counter, schedule)
     elif dot := schedule.dot:  # It takes that many bytes of each filter in turn, and not one.
         byte = tap % dot * schedule.counters + counter
         lane = of_filter(byte // dot, tap // dot * dot + byte % dot)
@@ -137,7 +137,7 @@ def convolve(schedule: Schedule) -> Kernel:
     # count of any window but a huge one. A table serves a whole tile, so a wide one loads fewer.
     spare = 2**16 // WORD - 1 - offsets.dim(0).extent()
     short = (hl.min(spare, LONGEST_ROW - across) if schedule.nibbles else spare) >= 0
-    wide = replace(schedule, channels=64, pixels=4)
+    wide = replace(schedule, channels=2 * schedule.channels, pixels=4)
     fills_wide = shortcut.dim(0).extent() % wide.channels == 0
     branch = rounded(schedule, hl.UInt(32))
     if schedule.counts_in_bytes:

@@ -1,8 +1,8 @@
-"""Counts differing bits by table, for AVX2, which has no vector popcount.
+"""Counts differing bits by table, for AVX2 and early AVX-512, which have no vector popcount.
 
-PSHUFB looks 32 bytes up in a table of 16. Each index is a nibble of one filter. A nibble from each
-of two pixels chooses the table, whose bytes hold both pixels' counts, in four bits each. That makes
-256 products an instruction. So a 16-bit lane, which is two filters, has four counts:
+PSHUFB looks a vector's bytes up in a table of 16. Each index is a nibble of one filter. A nibble
+from each of two pixels chooses the table, whose bytes hold both pixels' counts, in four bits each.
+That makes eight products a byte. So a 16-bit lane, which is two filters, has four counts:
 
     x = n0 + 16 n1 + 256 n2 + 4096 n3
 
@@ -27,22 +27,22 @@ from leafbit_xnor.schedules import WORD, Schedule
 STAND_INS = {"vpsubusw": "vpshufb", "vpaddusw": "vpaddb"}
 _look_up, _add_bytes = hl.saturating_sub, hl.saturating_add
 
-LANES = 16  # in a vector
+TABLE = 8  # The lanes in a table. A load copies it across the vector.
 NIBBLES = WORD // 4
 GROUP = 15 // 4  # The look-ups that four bits can sum.
 RUN = 255 // WORD  # The words that a byte can.
-LONGEST_ROW = 255  # In words, where `total` has 16 bits. It bounds the stack.
+LONGEST_ROW = 24 * RUN  # Where `total` has 16 bits. Halide keeps up to 16 KB on the stack.
 
 _DIFFERING = np.bitwise_count(np.arange(16)[:, None] ^ np.arange(16))
-# By the second pixel's nibble and the first's. Each half of a vector has a copy of the table.
-_BOTH = np.tile(16 * _DIFFERING[:, None] + _DIFFERING, 2)
+_BOTH = 16 * _DIFFERING[:, None] + _DIFFERING  # By the second pixel's nibble and the first's.
 _TABLES = hl.Buffer(_BOTH.ravel().view(np.uint16), "tables")
 
 
-def indices(word_of: Callable[[hl.Expr], hl.Expr], counter: hl.Var) -> hl.Expr:
-    """A vector for each nibble of a word. Its low bytes are 16 filters, and its high the next."""
-    shift, lane = hl.u32(counter // LANES * 4), counter % LANES
-    low, high = (word_of(c) >> shift & 15 for c in (lane, lane + LANES))
+def indices(word_of: Callable[[hl.Expr], hl.Expr], counter: hl.Var, schedule: Schedule) -> hl.Expr:
+    """A vector for each nibble of a word. Its low bytes hold the first half of the filters."""
+    lanes = schedule.vector_bits // 16
+    shift, lane = hl.u32(counter // lanes * 4), counter % lanes
+    low, high = (word_of(c) >> shift & 15 for c in (lane, lane + lanes))
     return low | high << 8
 
 
@@ -57,6 +57,7 @@ def looked_up(
     """As `sums.differences`. Each row of the window, `across` words long, is cut into runs."""
     bits, origins, offsets, weights = operands
     lane, vector, pair, group, word, run, row = hl.vars("lane vector pair group word run row")
+    lanes = schedule.vector_bits // 16
     tile, start = (lane, vector, pair), row * across + run * RUN
     grouped, counted, differing = hl.funcs("grouped counted differing")
     offset = offsets[hl.unsafe_promise_clamped(start, 0, offsets.dim(0).max())]
@@ -65,8 +66,8 @@ def looked_up(
     def count(nibble: hl.Expr) -> hl.Expr:
         nibble = hl.min(nibble, NIBBLES - 1)
         table = hl.i32(chosen[2 * word + nibble // 4, nibble % 4, pair, run, row])
-        table = hl.unsafe_promise_clamped(table, 0, 255 * LANES)
-        return _look_up(_TABLES[table + lane], weights[nibble * LANES + lane, start + word, vector])
+        table = _TABLES[hl.unsafe_promise_clamped(table, 0, 255 * TABLE) + lane % TABLE]
+        return _look_up(table, weights[nibble * lanes + lane, start + word, vector])
 
     rest, part = hl.RDom([(1, GROUP - 1)]), (*tile, group, word, run, row)
     rest.where(GROUP * group + rest.x < NIBBLES)
@@ -80,27 +81,27 @@ def looked_up(
     counted[here] = _add_bytes(counted[here][0], x), _add_bytes(counted[here][1], x >> 4)
 
     runs = hl.RDom([(0, (across + RUN - 1) // RUN), (0, offsets.dim(0).extent() // across)])
-    lanes = c % LANES, c // (2 * LANES), p // 2
-    plain, shifted = (counted[*lanes, runs.x, runs.y][i] for i in (0, 1))
+    place = c % lanes, c // (2 * lanes), p // 2
+    plain, shifted = (counted[*place, runs.x, runs.y][i] for i in (0, 1))
     counts = [shifted >> 8]
     for byte in plain >> 8, shifted, plain:
         counts.insert(0, (byte - 16 * counts[0]) & 255)
     differing[c, p] = hl.cast(total, 0)
-    differing[c, p] += hl.cast(total, hl.mux(c // LANES % 2 * 2 + p % 2, counts))
+    differing[c, p] += hl.cast(total, hl.mux(c // lanes % 2 * 2 + p % 2, counts))
 
     # A look-up stalls if its table was chosen only just before, so a row's are chosen at once.
     short = total.bits() == 16
     chosen.compute_at(differing, runs.y if short else runs.x)
-    chosen.bound_storage(run, -(-LONGEST_ROW // RUN) if short else 1)
+    chosen.bound_storage(run, LONGEST_ROW // RUN if short else 1)
     grouped.compute_at(counted, step.x).update().reorder(lane, pair, vector, rest.x).unroll(rest.x)
     counted.compute_at(differing, runs.x).update().reorder(*tile, step.x, step.y).unroll(step.x)
     for stage in chosen, grouped, counted:
         stage.store_in(hl.MemoryType.Stack).bound_extent(pair, schedule.pixels // 2)
     for stage in grouped, counted:
-        stage.bound(lane, 0, LANES).bound_extent(vector, schedule.channels // (2 * LANES))
+        stage.bound(lane, 0, lanes).bound_extent(vector, schedule.channels // (2 * lanes))
         for definition in stage, stage.update():
             definition.vectorize(lane).unroll(vector).unroll(pair)
-    differing.update().reorder(c, p, runs.x, runs.y).vectorize(c, LANES).unroll(c).unroll(p)
+    differing.update().reorder(c, p, runs.x, runs.y).vectorize(c, lanes).unroll(c).unroll(p)
     return differing
 
 
@@ -111,6 +112,6 @@ def _chosen(bits: hl.ImageParam, starts: list[hl.Expr], pair: hl.Var, *run: hl.V
     first, second = (bits[place] >> hl.u16(4 * nibble) & 15 for place in places)
     chosen = hl.Func("chosen")
     # Of a sum, Halide would know the range, and would then clamp each table's address to it.
-    chosen[half, nibble, pair, *run] = first * LANES ^ second * (16 * LANES)
-    chosen.bound(half, 0, LANES).bound(nibble, 0, 4)
+    chosen[half, nibble, pair, *run] = first * TABLE ^ second * (16 * TABLE)
+    chosen.bound(half, 0, 2 * (RUN + 1)).bound(nibble, 0, 4)
     return chosen.vectorize(half).unroll(nibble).unroll(pair)

@@ -11,12 +11,12 @@ class Schedule:
     """A tile of `channels` by `pixels` counters stays in vector registers.
 
     Each lane counts for one output channel, and is as wide as the CPU's vector popcount: 32 bits
-    with AVX-512, and 8 with NEON's CNT.
+    with AVX-512's VPOPCNTD, and 8 with NEON's CNT.
 
-    AVX2 has none. It reads whole words and counts by `nibbles`, as `look_ups.py` explains.
+    AVX2 and AVX-512BW have none. They count whole words by `nibbles`, as `look_ups.py` explains.
 
     An int8 schedule adds a `dot` of several products to each 32-bit counter: four of bytes with
-    VNNI, and two of 16-bit values with AVX2, whose product of bytes can saturate.
+    VNNI, and two of 16-bit values without it, since a product of bytes can then saturate.
     """
 
     name: str
@@ -27,6 +27,11 @@ class Schedule:
     gather_bits: int = 64  # x86 sums eight bytes into 64 bits with one PSADBW.
     nibbles: bool = False
     dot: int = 0
+
+    @property
+    def vector_bits(self) -> int:
+        """Of a schedule that has `nibbles` or a `dot`."""
+        return 256 if self.features == _AVX2 else 512
 
     @property
     def spread(self) -> int:
@@ -49,11 +54,13 @@ class Schedule:
 
 
 _AVX2 = "sse41", "avx", "avx2", "fma", "f16c"
+_AVX512BW = ("avx512_skylake",)
 # For each Halide architecture, fastest first. A CPU that runs one runs all that follow it.
 SCHEDULES = {
     "x86-64": (
         # Halide emits VPOPCNTD only for its Zen 4 target. `delegate.c` checks what that implies.
         Schedule("avx512", ("avx512_zen4",), lane_bits=32, channels=64, pixels=4),
+        Schedule("avx512bw", _AVX512BW, lane_bits=32, channels=64, pixels=10, nibbles=True),
         Schedule("avx2", _AVX2, lane_bits=32, channels=32, pixels=6, nibbles=True),
         Schedule("baseline", (), lane_bits=8, channels=32, pixels=3),
     ),
@@ -64,6 +71,7 @@ SCHEDULES = {
 INT8_SCHEDULES = {
     "x86-64": (
         Schedule("vnni", ("avx512_zen4",), lane_bits=8, channels=32, pixels=9, dot=4),
+        Schedule("wide_pairs", _AVX512BW, lane_bits=8, channels=32, pixels=5, dot=2),
         Schedule("pairs", _AVX2, lane_bits=8, channels=16, pixels=5, dot=2),
     )
 }

@@ -52,7 +52,9 @@ def products(schedule: Schedule, c: hl.Var, p: hl.Var, *operands: hl.ImageParam)
     multiplied[c, p] = hl.i32(bias[c])
     multiplied[c, p] += hl.i32(pixel) * hl.i32(weight)
     update = multiplied.update().atomic().reorder(step.x, c, p, step.y, step.z)
-    update.vectorize(step.x).vectorize(c, 4 * dot).unroll(c).unroll(p).unroll(step.y)
+    update.vectorize(step.x).vectorize(c, schedule.vector_bits // 32).unroll(c).unroll(p).unroll(
+        step.y
+    )
     return multiplied
 
 
