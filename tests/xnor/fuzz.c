@@ -35,7 +35,7 @@ static Case binary_case() {
 // The convolution's own input stands in the place of the shortcut, and its options are `settings`.
 static Case int8_case() {
   int k = up_to(2), h = k + up_to(4), w = k + up_to(4), out = up_to(70), s = up_to(2);
-  int photo = rand() % 2, in = (photo ? 4 : 32) * up_to(3);
+  int photo = rand() % 2, in = (photo ? 4 / k : 32) * up_to(3);
   int height = photo ? h : 2 * h + up_to(3) - 2, width = photo ? w : 2 * w + up_to(3) - 2;
   return (Case){{{4, 1, height, width, in}, {1, 1}, {4, out, k, k, in}, {1, out}, {1, 1},
                  {1, 6}, {4, 1, h, w, in}, {4, 1, (h - k) / s + 1, (w - k) / s + 1, out}},

@@ -90,7 +90,10 @@ ROUNDING_UP = Window((2, 2), (2, 2), padding=(0, 0, 1, 1), fill=-math.inf)
         ({"pool": Window((3, 3), (2, 2), padding=(0, 0, 1, 1))}, NO_POOL),
         ({"pool": Window((2, 2)), "window": Window((2, 3), (2, 1))}, NO_POOL),
         ({"pool_read_twice": True, "channels": (32, 32)}, ["photo", "MAX_POOL_2D", "ADD"]),
-        ({"channels": (36, 64)}, NO_MIDDLE),
+        ({"channels": (36, 64)}, NO_POOL),
+        ({"channels": (34, 64)}, NO_MIDDLE),
+        ({"channels": (7, 40), "window": Window((2, 4))}, NO_POOL),  # Its words straddle pixels.
+        ({"stem": Window((7, 7), (2, 2), padding=(3,) * 4)}, ["PAD", "CONV_2D", "CONV_2D"]),
         ({"window": Window((3, 3), padding=(1,) * 4)}, NO_MIDDLE),
         ({"window": Window((2, 2), dilation=(2, 2))}, NO_MIDDLE),
         ({"clamp": (-1, 1)}, NO_MIDDLE),

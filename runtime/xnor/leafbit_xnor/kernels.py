@@ -82,21 +82,21 @@ def pack(schedule: Schedule) -> Kernel:
 def pool(schedule: Schedule) -> Kernel:
     """The largest of each 2x2 pixels, plus 128: VNNI multiplies unsigned bytes by signed ones.
 
-    An axis that keeps its length is not pooled, and an odd one ends in a window of one.
-    A photo comes as one long pixel of no width. It is unsigned already, and is only widened.
+    An odd axis ends in a window of one. An image that is not pooled comes as one long pixel of no
+    width. A photo has no height either: it is unsigned already, and is only widened.
     """
     image = _buffer(hl.Int(8), 3, "image")  # channel, x, y
     c, x, y = hl.vars("c x y")
-    pooled, photo = hl.Func(hl.UInt(schedule.element_bits), 3, "pooled"), image.dim(1).extent() == 0
+    pooled = hl.Func(hl.UInt(schedule.element_bits), 3, "pooled")
+    whole, photo = (image.dim(axis).extent() == 0 for axis in (1, 2))
 
     def window(axis: int, place: hl.Var) -> list[hl.Expr]:
-        halved = hl.i32(pooled.output_buffer().dim(axis).extent() < image.dim(axis).extent())
-        return [first := place << halved, hl.min(first + halved, image.dim(axis).max())]
+        return [2 * place, hl.min(2 * place + 1, image.dim(axis).max())]
 
     largest = hl.max(*(image[c, *corner] for corner in product(window(1, x), window(2, y))))
-    value = hl.select(photo, hl.u8(image[c, x, y]), hl.u8(largest) ^ 128)
+    value = hl.u8(hl.select(whole, image[c, x, y], largest)) ^ hl.u8(hl.select(photo, 0, 128))
     pooled[c, x, y] = hl.cast(pooled.type(), value)
-    pooled.specialize(photo).vectorize(c, WORD, hl.TailStrategy.GuardWithIf)
+    pooled.specialize(whole).vectorize(c, WORD, hl.TailStrategy.GuardWithIf)
     pooled.vectorize(c, WORD, hl.TailStrategy.RoundUp)
     return _pipeline(pooled, image, _buffer(hl.Int(16), 1, "thresholds"))
 

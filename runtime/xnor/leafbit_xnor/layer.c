@@ -51,8 +51,9 @@ static void *take(Layer *layer, View *view, size_t bytes) {
 
 Layer *layer_create(const Kernel *k, Shape s, Settings o, const Tensor *const t[], Gains *gains) {
   // Positions among the packed bits are counted in the kernel's lanes.
-  int lane = k->lane_bytes, pixel = 4 * s.words / lane, row = s.padded_width * pixel;
-  int words = s.rows * s.columns * s.words, taps = 4 * words / lane;
+  int lane = k->lane_bytes, pixel = t[THRESHOLDS] ? 4 * s.words / lane : s.inputs;
+  int row = s.padded_width * pixel, across = s.columns * pixel * lane / 4;
+  int words = s.rows * across, taps = 4 * words / lane;
   int pixels = s.out_height * s.out_width;
   int outputs = round_up(s.outputs, k->channels), tiles = outputs / k->channels;
   size_t bits_bytes = s.padded_height * row * lane * k->spread;
@@ -62,7 +63,7 @@ Layer *layer_create(const Kernel *k, Shape s, Settings o, const Tensor *const t[
   Layer *l = calloc(1, sizeof *l + bits_bytes + origins_bytes + 4 * words + weights_bytes +
                            thresholds_bytes + (4 + 4 + 1) * outputs + 8 * 64);
   if (!l) return nullptr;
-  l->kernel = k, l->settings = o, l->across = s.columns * s.words;
+  l->kernel = k, l->settings = o, l->across = across;
   l->most_parts = (double)pixels * taps * lane * 8 * outputs / SMALLEST_PART;
 
   DESCRIBE(l->mix, o.format == MIXED ? sizeof o.mix / 4 : 0);
@@ -78,8 +79,10 @@ Layer *layer_create(const Kernel *k, Shape s, Settings o, const Tensor *const t[
   DESCRIBE(l->interior, pixel * lane, s.width, s.height);
   l->interior.axes[2].stride = row * lane;
   l->interior.buffer.host = bits + (o.top * row + o.left * pixel) * lane * k->spread;
-  if (t[IMAGE]->type == UINT8) {  // A photo is one long pixel of no width.
-    DESCRIBE(l->image, s.height * row, 0, 1);
+  bool photo = t[IMAGE]->type == UINT8;
+  bool pooled = t[IMAGE]->dims->data[1] > s.height || t[IMAGE]->dims->data[2] > s.width;
+  if (photo || (!t[THRESHOLDS] && !pooled)) {  // As `pool` in kernels.py takes these.
+    DESCRIBE(l->image, s.height * row, 0, !photo);
     DESCRIBE(l->interior, s.height * row, 1, 1);
   }
 
@@ -90,7 +93,7 @@ Layer *layer_create(const Kernel *k, Shape s, Settings o, const Tensor *const t[
   DESCRIBE(l->offsets, words);
   int32_t *offsets = take(l, &l->offsets, 4 * words);
   for (int word = 0; word < words; word++)
-    offsets[word] = word / l->across * row + word % l->across * 4 / lane;
+    offsets[word] = word / across * row + word % across * 4 / lane;
 
   DESCRIBE(l->thresholds, thresholds_bytes / 2);
   int16_t *thresholds = take(l, &l->thresholds, thresholds_bytes);

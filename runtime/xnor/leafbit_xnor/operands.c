@@ -102,12 +102,12 @@ Layer *binary_layer(const Kernel *kernel, const Tensor *const t[], const char **
 
 // Whether `image` gives the input of `s`, pooled or as it is, in the runs that the kernels read.
 static bool is_source(const Tensor *image, bool as_it_is, const Shape *s) {
-  if (is(image, UINT8, 4))
-    return image->bytes == (size_t)s->height * s->width * s->inputs && s->inputs % 4 == 0;
-  if (!is(image, INT8, 4) || s->inputs % WORD) return false;
+  if (s->columns * s->inputs % 4) return false;
+  if (is(image, UINT8, 4)) return image->bytes == (size_t)s->height * s->width * s->inputs;
+  if (!is(image, INT8, 4)) return false;
   const int *i = image->dims->data;
   return as_it_is || (i[0] == 1 && within(i[1] - 2 * s->height, -1, 1) &&
-                      within(i[2] - 2 * s->width, -1, 1) && i[3] == s->inputs);
+                      within(i[2] - 2 * s->width, -1, 1) && i[3] == s->inputs && i[3] % WORD == 0);
 }
 
 Layer *int8_layer(const Kernel *kernel, const ConvParams *conv, const Tensor *fed,
@@ -122,7 +122,7 @@ Layer *int8_layer(const Kernel *kernel, const ConvParams *conv, const Tensor *fe
       scales->size != s.outputs || !is_vector(t[BIAS], INT32, s.outputs) ||
       conv->dilation_x != 1 || conv->dilation_y != 1 || !within(conv->activation, LINEAR, RELU))
     return nullptr;
-  s.words /= 4;
+  s.words = round_up(s.inputs, 4) / 4;
   // With SAME padding, the output has this shape only if the padding comes to nothing.
   if (check_window(t, &o, &s)) return nullptr;
   o.low = conv->activation == RELU ? 0 : -128 - o.zero_point, o.high = 127 - o.zero_point;
