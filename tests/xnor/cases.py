@@ -36,12 +36,13 @@ def case(seed, size, channels, kernel, stride):
     padding = (kernel[0] // 2, kernel[1] // 2) * 2
     weights = chance.choice([-1, 1], (outputs, *kernel, inputs))
     weights[::16] = -1  # With the all-high image below, every bit differs: counters must not wrap.
-    thresholds = chance.integers(-128, 128 + seed % 2, inputs).astype(np.int16)
+    thresholds = chance.integers(-128 - seed % 4, 128 + seed % 4, inputs).astype(np.int16)
     bias = chance.integers(-3000, 3000, outputs).astype(np.int32)
     # From far inside the range to saturating, and with exact ties at a half.
     scale = (10 ** chance.uniform(-1, 2.5, outputs) / 255 / weights[0].size ** 0.5).astype("f4")
     scale[::16], scale[-1] = 100 / 255 / weights[0].size, 1 / 2
-    limits, zero = [(-255, 255), (0, 191), (-40, 7)][seed % 3], int(chance.integers(-128, 128))
+    limits = [(-255, 255), (0, 191), (-40, 7), (90, 255), (-255, -90)][seed % 5]
+    zero = int(chance.integers(-128, 128))
     images = chance.integers(-128, 128, (3, *size, inputs)).astype(np.int8)
     images[0] = 127
     shortcut = inputs == outputs and stride == (1, 1) and kernel[0] % 2

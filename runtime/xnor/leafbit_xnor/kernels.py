@@ -64,14 +64,18 @@ def pack(schedule: Schedule) -> Kernel:
     value = image[hl.min(hl.likely(channel), image.dim(0).max()), x, y]
     gathered, bits = hl.funcs("gathered bits")
     gathered[byte, x, y] = hl.cast(wide, 0)
-    # `value < threshold` in eight bits. No value is below the lowest threshold.
-    flag = hl.select(thresholds[channel] > -128, hl.u8(1) << hl.u8(bit.x), hl.u8(0))
-    chosen = hl.select(value <= hl.i8_sat(hl.i32(thresholds[channel]) - 1), flag, hl.u8(0))
-    gathered[byte, x, y] += hl.cast(wide, hl.absd(chosen, hl.u8(0)))  # as PSADBW has it
+    # `value < threshold` in eight bits. A threshold of 128, which all are below, wraps to one that
+    # none is. PSADBW's other operand then gives its bit.
+    threshold, flag = hl.clamp(thresholds[channel], -128, 128), hl.u8(1) << hl.u8(bit.x)
+    below = hl.select(value < hl.i8(hl.u8(threshold)), flag, hl.u8(0))
+    always = hl.u8(hl.max(threshold, 0) >> 7) << hl.u8(bit.x)
+    gathered[byte, x, y] += hl.cast(wide, hl.absd(below, always))
     bits[byte, x, y] = hl.u8(gathered[byte, x, y])
 
-    in_pairs = bits.specialize(image.dim(0).extent() % (2 * WORD) == 0)
-    for stage, channels in (in_pairs, 2 * WORD), (bits, WORD):
+    # Up to four vectors at a time, so that an image beyond the first cache is read in long runs.
+    widths = (n * WORD for n in (8, 4, 2) if n * WORD <= 4 * schedule.vector_bits // 8)
+    cases = [(bits.specialize(image.dim(0).extent() % n == 0), n) for n in widths]
+    for stage, channels in *cases, (bits, WORD):
         stage.split(byte, word, byte, channels // 8, hl.TailStrategy.RoundUp)
         stage.reorder(byte, x, y, word).vectorize(byte)
     gathered.compute_at(bits, x).store_in(hl.MemoryType.Register).vectorize(byte)
@@ -121,6 +125,7 @@ def convolve(schedule: Schedule) -> Kernel:
     c, p, tile_c, tile_p = hl.vars("c p tile_c tile_p")
 
     out, plain = hl.Func("out"), mix.dim(0).extent() == 0
+    bare = shortcut.dim(1).stride() == 0  # The shortcut is only the zero point.
 
     def rounded(tile: Schedule, total: hl.Type) -> hl.Expr:
         window = tile, c, p, bits, origins, offsets, weights
@@ -145,10 +150,11 @@ def convolve(schedule: Schedule) -> Kernel:
         if schedule.nibbles:
             usual = hl.select(fills_wide, rounded(wide, hl.UInt(16)), usual)
         branch = hl.select(short, usual, branch)
-    if schedule.dot:  # Its shortcut is only the zero point, for which its limits leave room.
-        out[c, p] = hl.i8(branch) + shortcut[c, 0]
+    shifted = hl.i8(branch) + shortcut[c, 0]  # `layer.c` narrows the limits to leave it room.
+    if schedule.dot:
+        out[c, p] = shifted
     else:
-        added = hl.i8_sat(branch + hl.i16(shortcut[c, p]))
+        added = hl.select(bare, shifted, hl.i8_sat(branch + hl.i16(shortcut[c, p])))
         out[c, p] = hl.select(plain, added, _mixed(branch, shortcut[c, p], mix))
 
     def tiled(loops: hl.Stage, tile: Schedule) -> hl.Stage:
@@ -160,12 +166,12 @@ def convolve(schedule: Schedule) -> Kernel:
     # apart. Each then keeps the stages of the others' tiles, and some results are wrong.
     loops = out.specialize(short) if schedule.counts_in_bytes else out
     if schedule.nibbles:
-        tiled(loops.specialize(fills_wide), wide).specialize(plain)
+        tiled(loops.specialize(fills_wide), wide).specialize(plain).specialize(bare)
     if schedule.counts_in_bytes:
         tiled(loops, schedule)
     tiled(out, schedule)
     if not schedule.dot:
-        loops.specialize(plain)
+        loops.specialize(plain).specialize(bare)
     rescaling = bias, scale, shortcut, mix, low, high
     return _pipeline(out, bits, origins, offsets, weights, *rescaling, across)
 

@@ -49,6 +49,12 @@ static void *take(Layer *layer, View *view, size_t bytes) {
   return view->buffer.host;
 }
 
+// The nearest limit that stays an int8 when `zero_point` is added.
+static int with_room(int limit, int zero_point) {
+  int code = limit + zero_point;
+  return (code < -128 ? -128 : code > 127 ? 127 : code) - zero_point;
+}
+
 Layer *layer_create(const Kernel *k, Shape s, Settings o, const Tensor *const t[], Gains *gains) {
   // Positions among the packed bits are counted in the kernel's lanes.
   int lane = k->lane_bytes, pixel = t[THRESHOLDS] ? 4 * s.words / lane : s.inputs;
@@ -73,6 +79,10 @@ Layer *layer_create(const Kernel *k, Shape s, Settings o, const Tensor *const t[
   DESCRIBE(l->shortcut, s.outputs, pixels);
   memset(take(l, &l->shortcut, outputs), o.zero_point, outputs);
   if (!t[SHORTCUT]) l->shortcut.axes[1].stride = 0;
+  if (!t[SHORTCUT] && o.format == PLAIN) {
+    l->settings.low = with_room(o.low, o.zero_point);
+    l->settings.high = with_room(o.high, o.zero_point);
+  }
 
   DESCRIBE(l->bits, s.padded_height * row);
   uint8_t *bits = take(l, &l->bits, bits_bytes);  // Not last: look_ups.py loads 28 bytes more.

@@ -125,7 +125,7 @@ Layer *int8_layer(const Kernel *kernel, const ConvParams *conv, const Tensor *fe
   s.words = round_up(s.inputs, 4) / 4;
   // With SAME padding, the output has this shape only if the padding comes to nothing.
   if (check_window(t, &o, &s)) return nullptr;
-  o.low = conv->activation == RELU ? 0 : -128 - o.zero_point, o.high = 127 - o.zero_point;
+  o.low = conv->activation == RELU ? 0 : -255, o.high = 255;
 
   Gains gains;
   Layer *layer = layer_create(kernel, s, o, t, &gains);

@@ -30,8 +30,7 @@ class Schedule:
 
     @property
     def vector_bits(self) -> int:
-        """Of a schedule that has `nibbles` or a `dot`."""
-        return 256 if self.features == _AVX2 else 512
+        return 128 if not self.features else 256 if self.features == _AVX2 else 512
 
     @property
     def spread(self) -> int:
@@ -59,7 +58,7 @@ _AVX512BW = ("avx512_skylake",)
 SCHEDULES = {
     "x86-64": (
         # Halide emits VPOPCNTD only for its Zen 4 target. `delegate.c` checks what that implies.
-        Schedule("avx512", ("avx512_zen4",), lane_bits=32, channels=64, pixels=4),
+        Schedule("avx512", ("avx512_zen4",), lane_bits=32, channels=64, pixels=5),
         Schedule("avx512bw", _AVX512BW, lane_bits=32, channels=64, pixels=10, nibbles=True),
         Schedule("avx2", _AVX2, lane_bits=32, channels=32, pixels=6, nibbles=True),
         Schedule("baseline", (), lane_bits=8, channels=32, pixels=3),

@@ -17,17 +17,21 @@ def differences(
     longest = (2**schedule.lane_bits - 1) // WORD
     run = hl.Var("run")
     runs = hl.RDom([(0, 1 if longest >= MAX_TAPS else (words + longest - 1) // longest)])
-    step = hl.RDom([(0, lanes), (0, longest)])
+    first = int(lanes == 1)  # Such a counter starts as the first word's count, which saves a sum.
+    step = hl.RDom([(0, lanes), (first, longest - first)])
     step.where((word := run * longest + step.y) < words)
 
     counted, differing = hl.funcs("counted differing")
-    place = hl.unsafe_promise_clamped(origins[p] + offsets[word] + step.x, 0, bits.dim(0).max())
-    weight = weights[c % schedule.counters, word * lanes + step.x, c // schedule.counters]
-    count = hl.popcount(bits[place] ^ weight)
+
+    def count(word: hl.Expr | int, lane: hl.RVar | int) -> hl.Expr:
+        place = hl.unsafe_promise_clamped(origins[p] + offsets[word] + lane, 0, bits.dim(0).max())
+        weight = weights[c % schedule.counters, word * lanes + lane, c // schedule.counters]
+        return hl.popcount(bits[place] ^ weight)
+
     # Nothing saturates, but LLVM would regroup plain sums over a word's lanes, and spill.
     add = hl.saturating_add if lanes > 1 else operator.add
-    counted[c, p, run] = hl.cast(weights.type(), 0)
-    counted[c, p, run] = add(counted[c, p, run], count)
+    counted[c, p, run] = count(0, 0) if first else hl.cast(weights.type(), 0)
+    counted[c, p, run] = add(counted[c, p, run], count(word, step.x))
     differing[c, p] = hl.cast(total, 0)
     differing[c, p] += hl.cast(total, counted[c, p, runs.x])
 
