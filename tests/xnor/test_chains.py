@@ -93,7 +93,7 @@ ROUNDING_UP = Window((2, 2), (2, 2), padding=(0, 0, 1, 1), fill=-math.inf)
         ({"channels": (36, 64)}, NO_POOL),
         ({"channels": (34, 64)}, NO_MIDDLE),
         ({"channels": (7, 40), "window": Window((2, 4))}, NO_POOL),  # Its words straddle pixels.
-        ({"stem": Window((7, 7), (2, 2), padding=(3,) * 4)}, ["PAD", "CONV_2D", "CONV_2D"]),
+        ({"stem": Window((7, 7), (2, 2), padding=(3,) * 4)}, ["RESHAPE", "CONV_2D", "CONV_2D"]),
         ({"window": Window((3, 3), padding=(1,) * 4)}, NO_MIDDLE),
         ({"window": Window((2, 2), dilation=(2, 2))}, NO_MIDDLE),
         ({"clamp": (-1, 1)}, NO_MIDDLE),
