@@ -28,6 +28,8 @@ SHAPES += [
 ]
 # The longest row whose tables are chosen at once, and the next.
 SHAPES += [((1, 3), (168 * 32 + more, n), (1, 1), (1, 1)) for more in (0, 1) for n in (2, 128)]
+# Whole bytes that are no whole words, and each way to cut outputs into wide and narrow tiles.
+SHAPES += [((7, 6), (n, n), (3, 3), (1, 1)) for n in (24, 40, 48, 80, 96, 136, 160, 192, 320)]
 
 
 def case(seed, size, channels, kernel, stride):

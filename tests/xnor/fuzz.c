@@ -60,7 +60,8 @@ int main() {
       size_t bytes = c.types[i] == INT8 || c.types[i] == UINT8 ? 1 : c.types[i] == INT16 ? 2 : 4;
       for (int axis = 1; axis <= c.dims[i][0]; axis++) bytes *= c.dims[i][axis];
       tensors[i] = (Tensor){c.types[i], .dims = (Ints *)c.dims[i], .bytes = bytes,
-                            .allocation_type = READ_ONLY, .quantization = {AFFINE, &scales}};
+                            .allocation_type = READ_ONLY, .scale = 1,
+                            .quantization = {AFFINE, &scales}};
       operands[i] = i == SHORTCUT && !int8 && rand() % 2 ? nullptr : &tensors[i];
     }
     for (int faults = rand() % 3; faults > 0; faults--) {

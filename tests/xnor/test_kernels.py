@@ -10,6 +10,7 @@ from leafbit import LeafbitError, delegate_path
 from leafbit.litert import LiteModel, kernels
 from leafbit_export.flatbuffer import to_flatbuffer
 from leafbit_export.graph import constant
+from leafbit_export.rewrites.pack_binary import pack_signs
 from leafbit_xnor.reference import binary_conv
 from xnor.cases import SHAPES, case, write_cases
 from xnor.grid import mismatches
@@ -58,6 +59,20 @@ def test_threads_change_no_result(kernel, size, channels, stride):
         model = LiteModel(to_flatbuffer(graph), threads, kernel)
         for _ in range(20):
             assert np.array_equal([*map(model, images)], results)
+
+
+@pytest.mark.parametrize("kernel", kernels())
+@pytest.mark.parametrize(("bias", "scale"), [(0, 40), (0, 1e30), (2**30, 3), (-(2**30), -3)])
+def test_a_result_far_out_of_range_saturates(kernel, bias, scale):
+    graph, images, _ = case(0, (7, 6), (7, 33), (3, 3), (1, 1))
+    thresholds, weights = np.zeros(7, np.int16), np.ones((33, 3, 3, 7))
+    gains = np.full(33, bias, np.int32), np.full(33, scale, np.float32)
+    for place, value in enumerate((thresholds, pack_signs(weights), *gains), 1):
+        graph.ops[0].inputs[place] = constant(value, value.dtype)
+    rest = graph.ops[0].inputs[5].values[-1], (1, 1), (1,) * 4, (-255, 255)
+    model = LiteModel(to_flatbuffer(graph), kernel=kernel)
+    for x in images:
+        assert np.array_equal(model(x), binary_conv(x, thresholds, weights, *gains, *rest))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="counts threads in /proc")

@@ -11,8 +11,8 @@ from pathlib import Path
 import halide as hl
 
 from leafbit_xnor.kernels import pipelines
-from leafbit_xnor.look_ups import STAND_INS
 from leafbit_xnor.schedules import schedules_for
+from leafbit_xnor.x86 import renamed
 
 
 def main(target: str, suffix: str) -> None:
@@ -24,10 +24,9 @@ def main(target: str, suffix: str) -> None:
         for stage, (result, arguments) in pipelines(schedule).items():
             name = f"{stage}_{schedule.name}"
             settings = arguments, name, hl.Target("-".join(features))
-            if schedule.nibbles and stage == "convolve":
+            if schedule.features and stage == "convolve":
                 result.compile_to_assembly(str(path := Path(f"{name}.s")), *settings)
-                for stand_in, instruction in STAND_INS.items():
-                    path.write_text(path.read_text().replace(stand_in, instruction))
+                path.write_text(renamed(path.read_text()))
             else:
                 write = result.compile_to_assembly if suffix == ".s" else result.compile_to_object
                 write(name + suffix, *settings)

@@ -49,12 +49,6 @@ static void *take(Layer *layer, View *view, size_t bytes) {
   return view->buffer.host;
 }
 
-// The nearest limit that stays an int8 when `zero_point` is added.
-static int with_room(int limit, int zero_point) {
-  int code = limit + zero_point;
-  return (code < -128 ? -128 : code > 127 ? 127 : code) - zero_point;
-}
-
 Layer *layer_create(const Kernel *k, Shape s, Settings o, const Tensor *const t[], Gains *gains) {
   // Positions among the packed bits are counted in the kernel's lanes.
   int lane = k->lane_bytes, pixel = t[THRESHOLDS] ? 4 * s.words / lane : s.inputs;
@@ -79,19 +73,15 @@ Layer *layer_create(const Kernel *k, Shape s, Settings o, const Tensor *const t[
   DESCRIBE(l->shortcut, s.outputs, pixels);
   memset(take(l, &l->shortcut, outputs), o.zero_point, outputs);
   if (!t[SHORTCUT]) l->shortcut.axes[1].stride = 0;
-  if (!t[SHORTCUT] && o.format == PLAIN) {
-    l->settings.low = with_room(o.low, o.zero_point);
-    l->settings.high = with_room(o.high, o.zero_point);
-  }
 
   DESCRIBE(l->bits, s.padded_height * row);
   uint8_t *bits = take(l, &l->bits, bits_bytes);  // Not last: look_ups.py loads 28 bytes more.
-  DESCRIBE(l->interior, pixel * lane, s.width, s.height);
-  l->interior.axes[2].stride = row * lane;
+  DESCRIBE(l->interior, t[THRESHOLDS] ? round_up(s.inputs, 8) / 8 : pixel, s.width, s.height);
+  l->interior.axes[1].stride = pixel * lane, l->interior.axes[2].stride = row * lane;
   l->interior.buffer.host = bits + (o.top * row + o.left * pixel) * lane * k->spread;
   bool photo = t[IMAGE]->type == UINT8;
   bool pooled = t[IMAGE]->dims->data[1] > s.height || t[IMAGE]->dims->data[2] > s.width;
-  if (photo || (!t[THRESHOLDS] && !pooled)) {  // As `pool` in kernels.py takes these.
+  if (photo || (!t[THRESHOLDS] && !pooled)) {  // As `pool` in packing.py takes these.
     DESCRIBE(l->image, s.height * row, 0, !photo);
     DESCRIBE(l->interior, s.height * row, 1, 1);
   }
@@ -105,10 +95,17 @@ Layer *layer_create(const Kernel *k, Shape s, Settings o, const Tensor *const t[
   for (int word = 0; word < words; word++)
     offsets[word] = word / across * row + word % across * 4 / lane;
 
-  DESCRIBE(l->thresholds, thresholds_bytes / 2);
-  int16_t *thresholds = take(l, &l->thresholds, thresholds_bytes);
-  for (size_t c = s.inputs; c < thresholds_bytes / 2; c++) thresholds[c] = INT16_MIN;
-  if (t[THRESHOLDS]) memcpy(thresholds, t[THRESHOLDS]->data, 2 * s.inputs);
+  // A threshold is a limit that the value must be below, once that is cut to a cap. No int8 limit
+  // is above 127, so a lower cap stands for one.
+  int channels = thresholds_bytes / 2;
+  DESCRIBE(l->thresholds, channels, 2);
+  int8_t *limits = take(l, &l->thresholds, thresholds_bytes), *caps = limits + channels;
+  for (int c = 0; c < channels; c++) {
+    int16_t threshold = INT8_MIN;  // The spare bits of a word stay clear.
+    if (c < s.inputs) memcpy(&threshold, (const char *)t[THRESHOLDS]->data + 2 * c, 2);
+    limits[c] = threshold < INT8_MIN ? INT8_MIN : threshold > INT8_MAX ? INT8_MAX : threshold;
+    caps[c] = INT8_MAX - (threshold > INT8_MAX);
+  }
 
   View stored = {.buffer.host = t[WEIGHTS]->data};
   DESCRIBE(stored, taps, s.outputs);
@@ -143,15 +140,33 @@ static void pack_rows(void *layer, int part, int parts) {
                   slice(&interior, &l->interior, l->kernel->spread, 1, part, parts));
 }
 
+// The output channels from `from` up to `to`, of a slice's pixels.
+static void convolve_channels(Layer *l, Buffer *origins, Buffer *shortcut, Buffer *out, int from,
+                              int to) {
+  const Kernel *k = l->kernel;
+  Buffer weights = l->weights.buffer, bias = l->bias.buffer, scale = l->scale.buffer;
+  halide_dimension_t shortcut_axes[] = {shortcut->dim[0], shortcut->dim[1]};
+  halide_dimension_t out_axes[] = {out->dim[0], out->dim[1]};
+  shortcut_axes[0].extent = out_axes[0].extent = to - from;
+  weights.host += (size_t)from / k->channels * weights.dim[2].stride * k->element_bytes;
+  bias.host += 4 * from, scale.host += 4 * from;
+  k->convolve(&l->bits.buffer, origins, &l->offsets.buffer, &weights, &bias, &scale,
+              &(Buffer){.host = shortcut->host + from, .dim = shortcut_axes}, &l->mix.buffer,
+              l->settings.low, l->settings.high, l->across,
+              &(Buffer){.host = out->host + from, .dim = out_axes});
+}
+
 static void convolve_pixels(void *layer, int part, int parts) {
   Layer *l = layer;
-  View origins, shortcut, out;
-  int tile = l->kernel->pixels;
-  l->kernel->convolve(&l->bits.buffer, slice(&origins, &l->origins, 4, tile, part, parts),
-                      &l->offsets.buffer, &l->weights.buffer, &l->bias.buffer, &l->scale.buffer,
-                      slice(&shortcut, &l->shortcut, 1, tile, part, parts), &l->mix.buffer,
-                      l->settings.low, l->settings.high, l->across,
-                      slice(&out, &l->out, 1, tile, part, parts));
+  View copies[3];
+  int tile = l->kernel->pixels, outputs = l->out.axes[0].extent;
+  Buffer *origins = slice(copies, &l->origins, 4, tile, part, parts);
+  Buffer *shortcut = slice(copies + 1, &l->shortcut, 1, tile, part, parts);
+  Buffer *out = slice(copies + 2, &l->out, 1, tile, part, parts);
+  // Only an even number of tiles is taken in wide ones, so an odd one out goes apart.
+  int paired = l->weights.axes[2].extent / 2 * 2 * l->kernel->channels;
+  if (paired) convolve_channels(l, origins, shortcut, out, 0, paired < outputs ? paired : outputs);
+  if (paired < outputs) convolve_channels(l, origins, shortcut, out, paired, outputs);
 }
 
 void layer_run(Layer *l, const Tensor *const t[], Team *team) {

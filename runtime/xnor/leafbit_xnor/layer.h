@@ -9,7 +9,7 @@ typedef halide_buffer_t Buffer;
 typedef int Arrange(Buffer *stored, Buffer *weights);
 typedef int Pack(Buffer *image, Buffer *thresholds, Buffer *bits);
 typedef int Convolve(Buffer *bits, Buffer *origins, Buffer *offsets, Buffer *weights, Buffer *bias,
-                     Buffer *scale, Buffer *shortcut, Buffer *mix, float low, float high,
+                     Buffer *scale, Buffer *shortcut, Buffer *mix, int16_t low, int16_t high,
                      int across, Buffer *out);
 
 // One of schedules.py, and what it compiled to.

@@ -20,12 +20,8 @@ from collections.abc import Callable
 import halide as hl
 import numpy as np
 
-from leafbit_xnor.schedules import WORD, Schedule
-
-# Halide has no operation for PSHUFB, nor one that adds a lane's bytes apart. `generate.py` renames
-# these stand-ins in the kernel's assembly, where nothing else uses them.
-STAND_INS = {"vpsubusw": "vpshufb", "vpaddusw": "vpaddb"}
-_look_up, _add_bytes = hl.saturating_sub, hl.saturating_add
+from leafbit_xnor.schedules import WORD, Schedule, Tile
+from leafbit_xnor.x86 import add_bytes, look_up
 
 TABLE = 8  # The lanes in a table. A load copies it across the vector.
 NIBBLES = WORD // 4
@@ -50,6 +46,7 @@ def looked_up(
     across: hl.Param,
     total: hl.Type,
     schedule: Schedule,
+    tile: Tile,
     c: hl.Var,
     p: hl.Var,
     *operands: hl.ImageParam,
@@ -58,7 +55,7 @@ def looked_up(
     bits, origins, offsets, weights = operands
     lane, vector, pair, group, word, run, row = hl.vars("lane vector pair group word run row")
     lanes = schedule.vector_bits // 16
-    tile, start = (lane, vector, pair), row * across + run * RUN
+    counter, start = (lane, vector, pair), row * across + run * RUN
     grouped, counted, differing = hl.funcs("grouped counted differing")
     offset = offsets[hl.unsafe_promise_clamped(start, 0, offsets.dim(0).max())]
     chosen = _chosen(bits, [origins[2 * pair + i] + offset for i in (0, 1)], pair, run, row)
@@ -67,25 +64,24 @@ def looked_up(
         nibble = hl.min(nibble, NIBBLES - 1)
         table = hl.i32(chosen[2 * word + nibble // 4, nibble % 4, pair, run, row])
         table = _TABLES[hl.unsafe_promise_clamped(table, 0, 255 * TABLE) + lane % TABLE]
-        return _look_up(table, weights[nibble * lanes + lane, start + word, vector])
+        return look_up(table, weights[nibble * lanes + lane, start + word, vector])
 
-    rest, part = hl.RDom([(1, GROUP - 1)]), (*tile, group, word, run, row)
+    rest, part = hl.RDom([(1, GROUP - 1)]), (*counter, group, word, run, row)
     rest.where(GROUP * group + rest.x < NIBBLES)
     grouped[part] = count(GROUP * group)
-    grouped[part] = _add_bytes(grouped[part], count(GROUP * group + rest.x))
+    grouped[part] = add_bytes(grouped[part], count(GROUP * group + rest.x))
 
-    step, here = hl.RDom([(0, -(-NIBBLES // GROUP)), (0, RUN)]), (*tile, run, row)
+    step, here = hl.RDom([(0, -(-NIBBLES // GROUP)), (0, RUN)]), (*counter, run, row)
     step.where(step.y < hl.max(across - run * RUN, 1))  # It spares a test for an empty run.
-    x = grouped[*tile, step.x, step.y, run, row]
+    x = grouped[*counter, step.x, step.y, run, row]
     counted[here] = hl.u16(0), hl.u16(0)
-    counted[here] = _add_bytes(counted[here][0], x), _add_bytes(counted[here][1], x >> 4)
+    counted[here] = add_bytes(counted[here][0], x), add_bytes(counted[here][1], x >> 4)
 
     runs = hl.RDom([(0, (across + RUN - 1) // RUN), (0, offsets.dim(0).extent() // across)])
     place = c % lanes, c // (2 * lanes), p // 2
     plain, shifted = (counted[*place, runs.x, runs.y][i] for i in (0, 1))
-    counts = [shifted >> 8]
-    for byte in plain >> 8, shifted, plain:
-        counts.insert(0, (byte - 16 * counts[0]) & 255)
+    n2 = plain - (shifted << 4 & 0xF000) >> 8
+    counts = [plain - (shifted << 4) & 255, shifted - (n2 << 4) & 255, n2, shifted >> 8]
     differing[c, p] = hl.cast(total, 0)
     differing[c, p] += hl.cast(total, hl.mux(c // lanes % 2 * 2 + p % 2, counts))
 
@@ -94,11 +90,11 @@ def looked_up(
     chosen.compute_at(differing, runs.y if short else runs.x)
     chosen.bound_storage(run, LONGEST_ROW // RUN if short else 1)
     grouped.compute_at(counted, step.x).update().reorder(lane, pair, vector, rest.x).unroll(rest.x)
-    counted.compute_at(differing, runs.x).update().reorder(*tile, step.x, step.y).unroll(step.x)
+    counted.compute_at(differing, runs.x).update().reorder(*counter, step.x, step.y).unroll(step.x)
     for stage in chosen, grouped, counted:
-        stage.store_in(hl.MemoryType.Stack).bound_extent(pair, schedule.pixels // 2)
+        stage.store_in(hl.MemoryType.Stack).bound_extent(pair, tile.pixels // 2)
     for stage in grouped, counted:
-        stage.bound(lane, 0, lanes).bound_extent(vector, schedule.channels // (2 * lanes))
+        stage.bound(lane, 0, lanes).bound_extent(vector, tile.channels // (2 * lanes))
         for definition in stage, stage.update():
             definition.vectorize(lane).unroll(vector).unroll(pair)
     differing.update().reorder(c, p, runs.x, runs.y).vectorize(c, lanes).unroll(c).unroll(p)

@@ -1,5 +1,6 @@
 #include "operands.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 // These keep every index that the kernels compute within 32 bits.
@@ -88,11 +89,26 @@ static const char *check_binary(const Tensor *const t[], Settings *o, Shape *s) 
   return check_window(t, o, s);
 }
 
+// Whether each scaled sum is well within an int32, as the AVX kernels' rounding needs.
+static bool is_moderate(const Tensor *const t[], const Shape *s) {
+  for (int c = 0; c < s->outputs; c++) {
+    int32_t bias;
+    float scale;
+    memcpy(&bias, (const char *)t[BIAS]->data + 4 * c, 4);
+    memcpy(&scale, (const char *)t[SCALE]->data + 4 * c, 4);
+    double reach = llabs(bias) + 255.0 * s->rows * s->columns * s->inputs;
+    if (!(reach * __builtin_fabs(scale) < 1 << 30)) return false;
+  }
+  return true;
+}
+
 Layer *binary_layer(const Kernel *kernel, const Tensor *const t[], const char **problem) {
   Settings o = {};
   Shape s;
   Gains gains;
   if ((*problem = check_binary(t, &o, &s))) return nullptr;
+  if (!is_moderate(t, &s))
+    while (kernel[1].name) kernel++;  // The slowest rounds any float.
   Layer *layer = layer_create(kernel, s, o, t, &gains);
   if (!layer) return *problem = "memory ran out", nullptr;
   memcpy(gains.scale, t[SCALE]->data, 4 * s.outputs);
@@ -132,6 +148,7 @@ Layer *int8_layer(const Kernel *kernel, const ConvParams *conv, const Tensor *fe
   const int8_t *weight = t[WEIGHTS]->data;
   for (int c = 0; layer && c < s.outputs; c++) {
     gains.scale[c] = fed->scale * scales->data[c] / t[OUTPUT]->scale;  // In XNNPACK's order.
+    if (!(__builtin_fabs(gains.scale[c]) < 1)) return layer_destroy(layer), nullptr;  // As above.
     for (int i = 0; i < s.rows * s.columns * s.inputs; i++)
       gains.bias[c] -= (128u + fed->zero_point) * *weight++;
   }

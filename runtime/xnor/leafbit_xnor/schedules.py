@@ -1,14 +1,23 @@
 """How the kernels use each instruction set."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 WORD = 32  # A pixel's channels are padded to a multiple of this, in files and in memory.
 MAX_TAPS = 2**20  # bytes in a window
 
 
+class Tile(NamedTuple):
+    channels: int
+    pixels: int
+
+
 @dataclass(frozen=True)
 class Schedule:
     """A tile of `channels` by `pixels` counters stays in vector registers.
+
+    A tile of twice the channels by `wide_pixels` loads less for its work. If there is one, it takes
+    each pair of tiles, and the narrow one takes only the rest.
 
     Each lane counts for one output channel, and is as wide as the CPU's vector popcount: 32 bits
     with AVX-512's VPOPCNTD, and 8 with NEON's CNT.
@@ -24,9 +33,18 @@ class Schedule:
     lane_bits: int
     channels: int
     pixels: int
-    gather_bits: int = 64  # x86 sums eight bytes into 64 bits with one PSADBW.
+    wide_pixels: int = 0
+    masks: bool = True  # x86 turns a vector of comparisons into bits with one instruction.
     nibbles: bool = False
     dot: int = 0
+
+    @property
+    def tile(self) -> Tile:
+        return Tile(self.channels, self.pixels)
+
+    @property
+    def wide(self) -> Tile | None:
+        return Tile(2 * self.channels, self.wide_pixels) if self.wide_pixels else None
 
     @property
     def vector_bits(self) -> int:
@@ -58,13 +76,13 @@ _AVX512BW = ("avx512_skylake",)
 SCHEDULES = {
     "x86-64": (
         # Halide emits VPOPCNTD only for its Zen 4 target. `delegate.c` checks what that implies.
-        Schedule("avx512", ("avx512_zen4",), lane_bits=32, channels=64, pixels=5),
-        Schedule("avx512bw", _AVX512BW, lane_bits=32, channels=64, pixels=10, nibbles=True),
-        Schedule("avx2", _AVX2, lane_bits=32, channels=32, pixels=6, nibbles=True),
+        Schedule("avx512", ("avx512_zen4",), 32, channels=32, pixels=10, wide_pixels=5),
+        Schedule("avx512bw", _AVX512BW, 32, channels=64, pixels=10, wide_pixels=4, nibbles=True),
+        Schedule("avx2", _AVX2, 32, channels=32, pixels=6, wide_pixels=4, nibbles=True),
         Schedule("baseline", (), lane_bits=8, channels=32, pixels=3),
     ),
-    "arm-64": (Schedule("neon", (), lane_bits=8, channels=64, pixels=3, gather_bits=8),),
-    "arm-32": (Schedule("neon", (), lane_bits=8, channels=32, pixels=2, gather_bits=8),),
+    "arm-64": (Schedule("neon", (), lane_bits=8, channels=64, pixels=3, masks=False),),
+    "arm-32": (Schedule("neon", (), lane_bits=8, channels=32, pixels=2, masks=False),),
 }
 # Each runs beside the schedule of the same rank above. Beside the rest, XNNPACK keeps these layers.
 INT8_SCHEDULES = {

@@ -4,11 +4,11 @@ import operator
 
 import halide as hl
 
-from leafbit_xnor.schedules import MAX_TAPS, WORD, Schedule
+from leafbit_xnor.schedules import MAX_TAPS, WORD, Schedule, Tile
 
 
 def differences(
-    total: hl.Type, schedule: Schedule, c: hl.Var, p: hl.Var, *operands: hl.ImageParam
+    total: hl.Type, schedule: Schedule, tile: Tile, c: hl.Var, p: hl.Var, *operands: hl.ImageParam
 ) -> hl.Func:
     """The bits in which a window differs from each filter, as a `total` that must hold them."""
     bits, origins, offsets, weights = operands
@@ -35,7 +35,7 @@ def differences(
     differing[c, p] = hl.cast(total, 0)
     differing[c, p] += hl.cast(total, counted[c, p, runs.x])
 
-    in_registers(counted.compute_at(differing, runs.x), schedule.counters, schedule.pixels)
+    in_registers(counted.compute_at(differing, runs.x), tile)
     counting = counted.update().reorder(c, p, step.x, step.y).unroll(step.x)
     for update in counting, differing.update().reorder(c, p, runs.x):
         update.vectorize(c, schedule.channels).unroll(c).unroll(p)
@@ -62,8 +62,8 @@ def products(schedule: Schedule, c: hl.Var, p: hl.Var, *operands: hl.ImageParam)
     return multiplied
 
 
-def in_registers(stage: hl.Func, channels: int, pixels: int) -> None:
+def in_registers(stage: hl.Func, tile: Tile) -> None:
     """Whole tiles are computed even at the edges, from buffers that are padded for it."""
     c, p = stage.args()[:2]
     stage.store_in(hl.MemoryType.Stack).vectorize(c).unroll(p)
-    stage.bound_extent(c, channels).bound_extent(p, pixels)
+    stage.bound_extent(c, tile.channels).bound_extent(p, tile.pixels)
