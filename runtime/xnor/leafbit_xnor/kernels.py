@@ -86,7 +86,7 @@ def convolve(schedule: Schedule) -> Kernel:
         branch = hl.Func("branch")
         branch[c, p] = _nearest(hl.f32(value) * scale[c], schedule)
         for stage in [summed] if schedule.dot else [summed, branch]:
-            in_registers(stage.compute_at(out, tile_p), tile)
+            in_registers(stage.compute_at(out, tile_p), tile, tile.channels)
         return hl.i16(branch[c, p])
 
     # Byte counters are emptied often. Into 16 bits that takes half the work, and they hold the

@@ -87,7 +87,7 @@ SCHEDULES = {
 # Each runs beside the schedule of the same rank above. Beside the rest, XNNPACK keeps these layers.
 INT8_SCHEDULES = {
     "x86-64": (
-        Schedule("vnni", ("avx512_zen4",), lane_bits=8, channels=32, pixels=9, dot=4),
+        Schedule("vnni", ("avx512_zen4",), 8, channels=32, pixels=9, wide_pixels=5, dot=4),
         Schedule("wide_pairs", _AVX512BW, lane_bits=8, channels=32, pixels=5, dot=2),
         Schedule("pairs", _AVX2, lane_bits=8, channels=16, pixels=5, dot=2),
     )

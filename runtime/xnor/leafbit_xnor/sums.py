@@ -35,7 +35,7 @@ def differences(
     differing[c, p] = hl.cast(total, 0)
     differing[c, p] += hl.cast(total, counted[c, p, runs.x])
 
-    in_registers(counted.compute_at(differing, runs.x), tile)
+    in_registers(counted.compute_at(differing, runs.x), tile, schedule.channels)
     counting = counted.update().reorder(c, p, step.x, step.y).unroll(step.x)
     for update in counting, differing.update().reorder(c, p, runs.x):
         update.vectorize(c, schedule.channels).unroll(c).unroll(p)
@@ -62,8 +62,8 @@ def products(schedule: Schedule, c: hl.Var, p: hl.Var, *operands: hl.ImageParam)
     return multiplied
 
 
-def in_registers(stage: hl.Func, tile: Tile) -> None:
+def in_registers(stage: hl.Func, tile: Tile, lanes: int) -> None:
     """Whole tiles are computed even at the edges, from buffers that are padded for it."""
     c, p = stage.args()[:2]
-    stage.store_in(hl.MemoryType.Stack).vectorize(c).unroll(p)
+    stage.store_in(hl.MemoryType.Stack).vectorize(c, lanes).unroll(c).unroll(p)
     stage.bound_extent(c, tile.channels).bound_extent(p, tile.pixels)
