@@ -1,6 +1,7 @@
 """One binary layer through the delegate, packing included, beside XNNPACK's int8 layer."""
 
 import numpy as np
+import typer
 
 from benchmarks.timing import heading, interleaved, row
 from leafbit.litert import LiteModel, kernels
@@ -11,7 +12,7 @@ from leafbit_export.graph import Graph, Grid, Op, Tensor, Window, constant
 from leafbit_export.precisions import PRECISIONS, rewritten
 from leafbit_export.rewrites.take_uint8 import take_uint8
 
-# Side, inputs, outputs, kernel and stride. The last five had no part in the design.
+# Side, inputs, outputs, kernel and stride. The kernels were tuned on these.
 SHAPES = (
     (12, 64, 64, 3, 1),
     (6, 128, 128, 3, 1),
@@ -29,7 +30,15 @@ SHAPES = (
     (20, 192, 96, 3, 1),
     (9, 128, 288, 5, 1),
     (8, 768, 384, 1, 1),
+    (56, 64, 256, 1, 1),
 )
+
+
+def drawn(seed: int, count: int) -> list[tuple[int, ...]]:
+    """Shapes that had no part in the design. Each has 64 to 512 channels, in steps of 32."""
+    chance = np.random.default_rng(seed)
+    choices = range(5, 41), range(64, 513, 32), range(64, 513, 32), (1, 3, 3, 5), (1, 1, 2)
+    return [tuple(int(chance.choice(values)) for values in choices) for _ in range(count)]
 
 
 def layer(shape: tuple[int, ...], precision: str) -> bytes:
@@ -52,11 +61,11 @@ def ready(shape: tuple[int, ...], precision: str, kernel: str | None = None) -> 
     return model
 
 
-def main() -> None:
+def main(seed: int = 0, count: int = 8) -> None:
     print(f"{cpu_name()}, one thread, ms\n")
     names = kernels()
     heading("Layer", "XNNPACK int8", *(column for name in names for column in (name, "Speed-up")))
-    for shape in SHAPES:
+    for shape in [*SHAPES, *drawn(seed, count)]:
         models = {name: ready(shape, "binary", name) for name in names}
         models["int8"] = ready(shape, "int8")
         times = interleaved({name: model.interpreter.invoke for name, model in models.items()})
@@ -67,4 +76,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)
