@@ -17,7 +17,7 @@ int main() {
       operands[i] = fread(tensors[i].data, 1, tensors[i].bytes, stdin) ? &tensors[i] : nullptr;
     }
     const char *problem;
-    Layer *layer = binary_layer(KERNELS, operands, &problem);
+    Layer *layer = binary_layer(choice_at(0)->binary, operands, &problem);
     if (!layer) return fputs(problem, stderr), 1;
     layer_run(layer, operands, nullptr);
     fwrite(tensors[OUTPUT].data, 1, tensors[OUTPUT].bytes, stdout);

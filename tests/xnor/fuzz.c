@@ -6,8 +6,6 @@
 
 #include "operands.h"
 
-const char *leafbit_kernel(int rank);
-
 static int up_to(int most) { return 1 + rand() % most; }
 
 static int odd(int value) {
@@ -45,12 +43,12 @@ static Case int8_case() {
 }
 
 int main() {
-  int usable = 0, ran = 0, refused = 0, count = 0;
-  while (KERNELS[count].name) count++;
-  while (leafbit_kernel(usable)) usable++;
+  int usable = 0, ran = 0, refused = 0;
+  const Choice *choices[8];
+  while ((choices[usable] = choice_at(usable))) usable++;
   for (int trial = 0; trial < 30000; trial++) {
-    int rank = count - up_to(usable);
-    bool int8 = INT8_KERNELS[rank].name && trial % 2 == 0;
+    const Choice *choice = choices[rand() % usable];
+    bool int8 = choice->int8 && trial % 2 == 0;
     Case c = int8 ? int8_case() : binary_case();
     Floats *scales = calloc(1 + c.dims[BIAS][1], 4);
     scales->size = c.dims[BIAS][1];
@@ -82,8 +80,8 @@ int main() {
     const Tensor *fed = operands[SHORTCUT];
     if (int8) operands[SHORTCUT] = operands[THRESHOLDS] = nullptr;
     if (int8 && trial % 8 == 0) operands[IMAGE] = fed;  // a convolution alone
-    Layer *layer = int8 ? int8_layer(&INT8_KERNELS[rank], (ConvParams *)c.settings, fed, operands)
-                        : binary_layer(&KERNELS[rank], operands, &problem);
+    Layer *layer = int8 ? int8_layer(choice->int8, (ConvParams *)c.settings, fed, operands)
+                        : binary_layer(choice->binary, operands, &problem);
     if (layer) layer_run(layer, operands, nullptr);
     ran += !!layer, refused += !layer;
     layer_destroy(layer);

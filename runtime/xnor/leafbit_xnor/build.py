@@ -15,7 +15,7 @@ from uv import find_uv_bin
 from leafbit.cache import cached
 from leafbit.errors import LeafbitError
 from leafbit.programs import call
-from leafbit_xnor.schedules import MAX_TAPS, WORD, Schedule, schedules_for
+from leafbit_xnor.schedules import MAX_TAPS, WORD, choices_for, schedules_for
 
 SOURCES = Path(__file__).parent
 ZIG = sys.executable, "-m", "ziglang", "cc"  # A cross compiler that pip installs.
@@ -42,13 +42,12 @@ def build_for_arm64_linux(output: Path) -> None:
 
 def build(output: Path, target: str, compiler: Sequence[str]) -> None:
     """`target` is Halide's architecture and system, such as arm-64-android."""
-    binary, int8 = schedules_for(target)
     with tempfile.TemporaryDirectory() as folder:
         kernels = generate(target, Path(folder))
         flags = ["-std=gnu23", "-O2", "-Wall", "-Wextra", "-isystem", folder]
         flags += ["-fPIC", "-fvisibility=hidden", "-pthread"]
         flags += [f"-DWORD={WORD}", f"-DMAX_TAPS={MAX_TAPS}"]
-        flags += [f"-DSCHEDULES(X)={_records(binary)}", f"-DINT8_SCHEDULES(X)={_records(int8)}"]
+        flags += [f"-DSCHEDULES(X)={_kernels(target)}", f"-DCHOICES(X)={_choices(target)}"]
         flags += [] if target.endswith("osx") else ["-Wl,-z,defs,-Bsymbolic"]
         sources = sorted(SOURCES.glob("*.c"))
         subprocess.run([*compiler, *flags, *sources, *kernels, "-o", output], check=True)
@@ -68,10 +67,19 @@ def _install_halide(environment: Path) -> None:
     call(find_uv_bin(), "pip", "install", "-q", "--python", environment, f"halide=={HALIDE}")
 
 
-def _records(schedules: Sequence[Schedule]) -> str:
-    """The start of each one's `Kernel` in `layer.h`."""
+def _kernels(target: str) -> str:
+    """The start of each `Kernel` of `choices.h`."""
     return " ".join(
         f"X({s.name}, {s.lane_bits // 8}, {s.element_bits // 8}, {s.spread}, "
         f"{s.channels}, {s.counters}, {s.pixels})"
-        for s in schedules
+        for s in schedules_for(target)
     )
+
+
+def _choices(target: str) -> str:
+    """Each `Choice` of `choices.h`."""
+    records = []
+    for name, schedules in choices_for(target).items():
+        binary, int8, *_ = *(f"&{s.name}" for s in schedules), "nullptr"
+        records.append(f"X({name}, {'|'.join(s.needs.name for s in schedules)}, {binary}, {int8})")
+    return " ".join(records)

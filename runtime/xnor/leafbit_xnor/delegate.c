@@ -9,34 +9,9 @@
 
 static const char OP_NAME[] = "LeafbitBinaryConv_LoadLeafbitDelegateOrUseInt8File";
 
-#ifdef __x86_64__
-#include <cpuid.h>
-static bool all(unsigned flags, unsigned wanted) { return (flags & wanted) == wanted; }
-#endif
-
-static const Kernel *fastest_kernel() {
-#ifdef __x86_64__
-  // CPUID is read here, as __builtin_cpu_supports needs a runtime that cross builds lack.
-  unsigned a, b, c, d, saved;
-  __cpuid(1, a, b, c, d);
-  if (!all(c, bit_OSXSAVE | bit_AVX | bit_FMA | bit_F16C)) return KERNELS + 3;
-  __asm__("xgetbv" : "=a"(saved) : "c"(0) : "edx");  // The registers that the system preserves.
-  __cpuid_count(7, 0, a, b, c, d);
-  if (!all(saved, 0x06) || !all(b, bit_AVX2 | bit_BMI | bit_BMI2)) return KERNELS + 3;
-  if (!all(saved, 0xe6) ||
-      !all(b, bit_AVX512F | bit_AVX512CD | bit_AVX512DQ | bit_AVX512BW | bit_AVX512VL))
-    return KERNELS + 2;
-  if (!all(b, bit_AVX512IFMA) ||
-      !all(c, bit_AVX512VPOPCNTDQ | bit_AVX512BITALG | bit_AVX512VBMI | bit_AVX512VBMI2 |
-                  bit_AVX512VNNI | bit_GFNI))
-    return KERNELS + 1;
-#endif
-  return KERNELS;
-}
-
 typedef struct {
   Delegate delegate;
-  const Kernel *kernel, *int8;
+  const Choice *choice;
   Team *team;  // As large as the first interpreter with threads asks for.
 } Shared;
 
@@ -74,9 +49,9 @@ static bool read_op(Context *context, const Ints *nodes, Op *op) {
 static Layer *make_layer(const Context *context, const Op *op, const char **problem) {
   const Tensor *operands[OPERANDS];
   find_operands(context, op, operands);
-  if (op->fed < 0) return binary_layer(op->shared->kernel, operands, problem);
+  if (op->fed < 0) return binary_layer(op->shared->choice->binary, operands, problem);
   *problem = "it takes one image, of the file's size";
-  return int8_layer(op->shared->int8, &op->conv, tensor_at(context, op->fed), operands);
+  return int8_layer(op->shared->choice->int8, &op->conv, tensor_at(context, op->fed), operands);
 }
 
 static void *op_init(Context *context, const char *options, size_t) {
@@ -155,7 +130,7 @@ static Status claim_nodes(Context *context, Delegate *delegate) {
   Status status = plan && claim ? OK : FAILED;
   if (status == OK) memcpy(plan->data, live->data, plan->size * sizeof(int));
   bool fusing = false;  // A file with no binary op is left alone.
-  if (((Shared *)delegate->data)->int8->name)
+  if (((Shared *)delegate->data)->choice->int8)
     for (int i = 0; status == OK && i < plan->size; i++)
       fusing |= is_binary(context, plan->data[i]);
   for (int i = 0; status == OK && i < plan->size; i++) {
@@ -175,18 +150,17 @@ static Status claim_nodes(Context *context, Delegate *delegate) {
 
 // The name of this CPU's kernel of that rank by speed, or nullptr past the last.
 EXPORT const char *leafbit_kernel(int rank) {
-  const Kernel *kernel = fastest_kernel();
-  while (kernel->name && rank-- > 0) kernel++;
-  return kernel->name;
+  const Choice *choice = choice_at(rank);
+  return choice ? choice->name : nullptr;
 }
 
 // The one option, `kernel`, forces a slower kernel than the CPU's best.
 EXPORT Delegate *tflite_plugin_create_delegate(char **keys, char **values, size_t count,
                                                void (*report)(const char *)) {
-  const Kernel *kernel = fastest_kernel();
+  const Choice *choice = choice_at(0);
   for (size_t i = 0; i < count; i++) {
-    while (kernel->name && strcmp(kernel->name, values[i])) kernel++;
-    if (strcmp(keys[i], "kernel") || !kernel->name) {
+    for (int rank = 1; choice && strcmp(choice->name, values[i]); rank++) choice = choice_at(rank);
+    if (strcmp(keys[i], "kernel") || !choice) {
       if (report) report("The only option is kernel, which must name one that this CPU can run.");
       return nullptr;
     }
@@ -194,9 +168,7 @@ EXPORT Delegate *tflite_plugin_create_delegate(char **keys, char **values, size_
   Shared *shared = calloc(1, sizeof *shared);
   if (!shared) return nullptr;
   // Without the flag, the runtime prepares the graph first and stops at the unresolved op.
-  *shared = (Shared){{shared, claim_nodes, .flags = ALLOW_DYNAMIC_TENSORS},
-                     .kernel = kernel,
-                     .int8 = INT8_KERNELS + (kernel - KERNELS)};
+  *shared = (Shared){{shared, claim_nodes, .flags = ALLOW_DYNAMIC_TENSORS}, .choice = choice};
   return &shared->delegate;
 }
 

@@ -11,20 +11,23 @@ from pathlib import Path
 import halide as hl
 
 from leafbit_xnor.kernels import pipelines
-from leafbit_xnor.schedules import schedules_for
+from leafbit_xnor.schedules import InstructionSet, schedules_for
 from leafbit_xnor.x86 import renamed
+
+_BARE = "no_runtime", "no_asserts", "no_bounds_query"
 
 
 def main(target: str, suffix: str) -> None:
     """Into the current folder, as objects (`.o`) or as assembly (`.s`)."""
     shutil.copy(Path(hl.install_dir(), "include", "HalideRuntime.h"), ".")
-    binary, int8 = schedules_for(target)
-    for schedule in binary + int8:
-        features = [target, "no_runtime", "no_asserts", "no_bounds_query", *schedule.features]
+    for schedule in schedules_for(target):
         for stage, (result, arguments) in pipelines(schedule).items():
             name = f"{stage}_{schedule.name}"
-            settings = arguments, name, hl.Target("-".join(features))
-            if schedule.features and stage == "convolve":
+            # Only the inner loop needs more of AVX-512, and Cascade Lake has none of the rest.
+            early = schedule.vector_bits == 512 and stage != "convolve"
+            features = (InstructionSet.AVX512BW if early else schedule.needs).features
+            settings = arguments, name, hl.Target("-".join([target, *_BARE, *features]))
+            if schedule.vector_bits > 128 and stage == "convolve":
                 result.compile_to_assembly(str(path := Path(f"{name}.s")), *settings)
                 path.write_text(renamed(path.read_text()))
             else:

@@ -27,7 +27,7 @@ from leafbit_xnor.sums import differences, in_registers, products
 
 
 def pipelines(schedule: Schedule) -> dict[str, Kernel]:
-    """By their names in `layer.h`."""
+    """By their names in `choices.h`."""
     prepare = pool if schedule.dot else pack
     return {"arrange": arrange(schedule), "pack": prepare(schedule), "convolve": convolve(schedule)}
 
@@ -147,7 +147,7 @@ def _nearest(x: hl.Expr, schedule: Schedule) -> hl.Expr:
 
     Adding 1.5 * 2^23 leaves it in the lowest bits, and positive floats sort as their bits do.
     """
-    if schedule.features:
+    if schedule.vector_bits > 128:
         return _narrow(x86.nearest(x), schedule)
     shift = hl.f32(1.5 * 2**23)
     x, zero = (hl.reinterpret(hl.Int(32), v) for v in (hl.strict_float(x + shift), shift))

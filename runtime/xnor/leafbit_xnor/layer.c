@@ -6,14 +6,6 @@
 // Multiply-adds. A smaller part of a layer is not worth a thread.
 enum { SMALLEST_PART = 1 << 24 };
 
-// build.py defines both lists from those of schedules.py.
-#define DECLARE(name, ...) Arrange arrange_##name; Pack pack_##name; Convolve convolve_##name;
-#define RECORD(name, ...) {#name, __VA_ARGS__, arrange_##name, pack_##name, convolve_##name},
-SCHEDULES(DECLARE)
-INT8_SCHEDULES(DECLARE)
-const Kernel KERNELS[] = {SCHEDULES(RECORD){}};
-const Kernel INT8_KERNELS[sizeof KERNELS / sizeof *KERNELS] = {INT8_SCHEDULES(RECORD){}};
-
 typedef struct {
   Buffer buffer;
   halide_dimension_t axes[4];

@@ -1,28 +1,9 @@
 // One convolution: its memory and its calls into the kernels.
 #pragma once
 
-#include "HalideRuntime.h"
+#include "choices.h"
 #include "team.h"
 #include "tflite_abi.h"
-
-typedef halide_buffer_t Buffer;
-typedef int Arrange(Buffer *stored, Buffer *weights);
-typedef int Pack(Buffer *image, Buffer *thresholds, Buffer *bits);
-typedef int Convolve(Buffer *bits, Buffer *origins, Buffer *offsets, Buffer *weights, Buffer *bias,
-                     Buffer *scale, Buffer *shortcut, Buffer *mix, int16_t low, int16_t high,
-                     int across, Buffer *out);
-
-// One of schedules.py, and what it compiled to.
-typedef struct {
-  const char *name;
-  int lane_bytes, element_bytes, spread, channels, counters, pixels;
-  Arrange *arrange;
-  Pack *pack;
-  Convolve *convolve;
-} Kernel;
-
-extern const Kernel KERNELS[];       // Fastest first, up to one that has no name.
-extern const Kernel INT8_KERNELS[];  // Beside each of those. It has no name if there is none.
 
 // The binary op's inputs in order, of which the shortcut may be absent, and then its output.
 enum { IMAGE, THRESHOLDS, WEIGHTS, BIAS, SCALE, SETTINGS, SHORTCUT, OUTPUT, OPERANDS };

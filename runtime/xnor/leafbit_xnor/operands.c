@@ -107,8 +107,7 @@ Layer *binary_layer(const Kernel *kernel, const Tensor *const t[], const char **
   Shape s;
   Gains gains;
   if ((*problem = check_binary(t, &o, &s))) return nullptr;
-  if (!is_moderate(t, &s))
-    while (kernel[1].name) kernel++;  // The slowest rounds any float.
+  if (!is_moderate(t, &s)) kernel = slowest_choice()->binary;  // It rounds any float.
   Layer *layer = layer_create(kernel, s, o, t, &gains);
   if (!layer) return *problem = "memory ran out", nullptr;
   memcpy(gains.scale, t[SCALE]->data, 4 * s.outputs);

@@ -1,10 +1,26 @@
 """How the kernels use each instruction set."""
 
 from dataclasses import dataclass
+from enum import Enum
 from typing import NamedTuple
 
 WORD = 32  # A pixel's channels are padded to a multiple of this, in files and in memory.
 MAX_TAPS = 2**20  # bytes in a window
+
+
+class InstructionSet(Enum):
+    """The bits in a vector, and Halide's features. `choices.c` finds which a CPU has."""
+
+    PLAIN = 128, ()
+    AVX2 = 256, ("avx2", "avx", "sse41", "fma", "f16c")
+    AVX512BW = 512, ("avx512_skylake",)
+    # Halide emits VNNI and VPOPCNTD only for its Zen 4 target, which allows it more. A test holds
+    # the kernels of the first to the instructions of Cascade Lake.
+    AVX512_VNNI = 512, ("avx512_zen4", "avx512_skylake")
+    AVX512 = 512, ("avx512_zen4",)
+
+    def __init__(self, vector_bits: int, features: tuple[str, ...]) -> None:
+        self.vector_bits, self.features = vector_bits, features
 
 
 class Tile(NamedTuple):
@@ -29,7 +45,7 @@ class Schedule:
     """
 
     name: str
-    features: tuple[str, ...]
+    needs: InstructionSet
     lane_bits: int
     channels: int
     pixels: int
@@ -48,7 +64,7 @@ class Schedule:
 
     @property
     def vector_bits(self) -> int:
-        return 128 if not self.features else 256 if self.features == _AVX2 else 512
+        return self.needs.vector_bits
 
     @property
     def spread(self) -> int:
@@ -70,31 +86,29 @@ class Schedule:
         return self.channels * (4 if self.nibbles else 1)
 
 
-_AVX2 = "sse41", "avx", "avx2", "fma", "f16c"
-_AVX512BW = ("avx512_skylake",)
-# For each Halide architecture, fastest first. A CPU that runs one runs all that follow it.
-SCHEDULES = {
-    "x86-64": (
-        # Halide emits VPOPCNTD only for its Zen 4 target. `delegate.c` checks what that implies.
-        Schedule("avx512", ("avx512_zen4",), 32, channels=32, pixels=10, wide_pixels=5),
-        Schedule("avx512bw", _AVX512BW, 32, channels=64, pixels=10, wide_pixels=4, nibbles=True),
-        Schedule("avx2", _AVX2, 32, channels=32, pixels=6, wide_pixels=4, nibbles=True),
-        Schedule("baseline", (), lane_bits=8, channels=32, pixels=3),
-    ),
-    "arm-64": (Schedule("neon", (), lane_bits=8, channels=64, pixels=3, masks=False),),
-    "arm-32": (Schedule("neon", (), lane_bits=8, channels=32, pixels=2, masks=False),),
-}
-# Each runs beside the schedule of the same rank above. Beside the rest, XNNPACK keeps these layers.
-INT8_SCHEDULES = {
-    "x86-64": (
-        Schedule("vnni", ("avx512_zen4",), 8, channels=32, pixels=9, wide_pixels=5, dot=4),
-        Schedule("wide_pairs", _AVX512BW, lane_bits=8, channels=32, pixels=5, dot=2),
-        Schedule("pairs", _AVX2, lane_bits=8, channels=16, pixels=5, dot=2),
-    )
+_SET = InstructionSet
+_POPCOUNT = Schedule("avx512", _SET.AVX512, 32, channels=32, pixels=10, wide_pixels=5)
+_LOOK_UP_512 = Schedule("avx512bw", _SET.AVX512BW, 32, 64, pixels=10, wide_pixels=4, nibbles=True)
+_LOOK_UP = Schedule("avx2", _SET.AVX2, 32, channels=32, pixels=6, wide_pixels=4, nibbles=True)
+_VNNI = Schedule("vnni", _SET.AVX512_VNNI, 8, channels=32, pixels=9, wide_pixels=5, dot=4)
+# For each Halide architecture, fastest first: a binary schedule, and any int8 one to go with it.
+_CHOICES: dict[str, dict[str, tuple[Schedule, ...]]] = {
+    "x86-64": {
+        "avx512": (_POPCOUNT, _VNNI),
+        "avx512bw_vnni": (_LOOK_UP_512, _VNNI),
+        "avx512bw": (_LOOK_UP_512, Schedule("wide_pairs", _SET.AVX512BW, 8, 32, pixels=5, dot=2)),
+        "avx2": (_LOOK_UP, Schedule("pairs", _SET.AVX2, 8, channels=16, pixels=5, dot=2)),
+        "baseline": (Schedule("baseline", _SET.PLAIN, 8, channels=32, pixels=3),),
+    },
+    "arm-64": {"neon": (Schedule("neon", _SET.PLAIN, 8, channels=64, pixels=3, masks=False),)},
+    "arm-32": {"neon": (Schedule("neon", _SET.PLAIN, 8, channels=32, pixels=2, masks=False),)},
 }
 
 
-def schedules_for(target: str) -> tuple[tuple[Schedule, ...], tuple[Schedule, ...]]:
-    """Binary and int8. `target` is Halide's architecture and system, such as arm-64-android."""
-    architecture = target.rpartition("-")[0]
-    return SCHEDULES[architecture], INT8_SCHEDULES.get(architecture, ())
+def choices_for(target: str) -> dict[str, tuple[Schedule, ...]]:
+    """By the names that users give. `target` is Halide's, such as arm-64-android."""
+    return _CHOICES[target.rpartition("-")[0]]
+
+
+def schedules_for(target: str) -> list[Schedule]:
+    return list(dict.fromkeys(s for pair in choices_for(target).values() for s in pair))
