@@ -77,7 +77,8 @@ def looked_up(
     counted[here] = hl.u16(0), hl.u16(0)
     counted[here] = add_bytes(counted[here][0], x), add_bytes(counted[here][1], x >> 4)
 
-    runs = hl.RDom([(0, (across + RUN - 1) // RUN), (0, offsets.dim(0).extent() // across)])
+    extents = (across + RUN - 1) // RUN, offsets.dim(0).extent() // across
+    runs = hl.RDom([(0, hl.max(extent, 1)) for extent in extents])  # Neither is ever empty.
     place = c % lanes, c // (2 * lanes), p // 2
     plain, shifted = (counted[*place, runs.x, runs.y][i] for i in (0, 1))
     n2 = plain - (shifted << 4 & 0xF000) >> 8

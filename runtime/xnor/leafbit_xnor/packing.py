@@ -33,12 +33,13 @@ def pack(schedule: Schedule) -> Kernel:
     def in_runs(stage: hl.Stage, channels: int, tail: hl.TailStrategy) -> None:
         at_once = min(channels, schedule.vector_bits // 8) if schedule.masks else channels
         stage.split(byte, word, byte, channels // 8, tail).split(byte, vector, byte, at_once // 8)
-        stage.reorder(byte, vector, x, y, word).vectorize(byte).unroll(vector)
+        stage.reorder(byte, vector, x, word, y).vectorize(byte).unroll(vector)
 
-    # Up to four vectors at a time, so that an image beyond the first cache is read in long runs.
+    # Up to four vectors of a row at a time, so that a large image is read once and in long runs.
     usual = bits.specialize(whole)
     for channels in (n * WORD for n in (8, 4, 2) if n * WORD <= 4 * schedule.vector_bits // 8):
         in_runs(usual.specialize(inputs % channels == 0), channels, hl.TailStrategy.RoundUp)
+    in_runs(usual.specialize(inputs > 2 * WORD), 2 * WORD, hl.TailStrategy.ShiftInwards)
     in_runs(usual, WORD, hl.TailStrategy.ShiftInwards)
     in_runs(bits, WORD, hl.TailStrategy.RoundUp)
     return pipeline(bits, image, thresholds)
