@@ -101,7 +101,7 @@ ROUNDING_UP = Window((2, 2), (2, 2), padding=(0, 0, 1, 1), fill=-math.inf)
     ],
     ids=str,
 )
-@pytest.mark.parametrize("kernel", [name for name in kernels() if name.startswith("avx")])
+@pytest.mark.parametrize("kernel", [name for name in kernels() if name not in ("baseline", "neon")])
 def test_results_are_those_of_xnnpack(changes, nodes, kernel):
     content = network(**changes)
     assert claimed(content, kernel) == nodes

@@ -27,7 +27,7 @@ def main(target: str, suffix: str) -> None:
             early = schedule.vector_bits == 512 and stage != "convolve"
             features = (InstructionSet.AVX512BW if early else schedule.needs).features
             settings = arguments, name, hl.Target("-".join([target, *_BARE, *features]))
-            if schedule.vector_bits > 128 and stage == "convolve":
+            if features and stage == "convolve":
                 result.compile_to_assembly(str(path := Path(f"{name}.s")), *settings)
                 path.write_text(renamed(path.read_text()))
             else:

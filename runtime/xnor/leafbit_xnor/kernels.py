@@ -143,11 +143,11 @@ def _weight(schedule: Schedule) -> hl.Type:
 
 
 def _nearest(x: hl.Expr, schedule: Schedule) -> hl.Expr:
-    """The nearest int16, with ties to even. With AVX, `operands.c` keeps `x` within an int32.
+    """The nearest int16, with ties to even. On x86, `operands.c` keeps `x` within an int32.
 
     Adding 1.5 * 2^23 leaves it in the lowest bits, and positive floats sort as their bits do.
     """
-    if schedule.vector_bits > 128:
+    if schedule.needs.features:
         return _narrow(x86.nearest(x), schedule)
     shift = hl.f32(1.5 * 2**23)
     x, zero = (hl.reinterpret(hl.Int(32), v) for v in (hl.strict_float(x + shift), shift))

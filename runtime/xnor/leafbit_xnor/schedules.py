@@ -12,6 +12,7 @@ class InstructionSet(Enum):
     """The bits in a vector, and Halide's features. `choices.c` finds which a CPU has."""
 
     PLAIN = 128, ()
+    SSE41 = 128, ("sse41",)
     AVX2 = 256, ("avx2", "avx", "sse41", "fma", "f16c")
     AVX512BW = 512, ("avx512_skylake",)
     # Halide emits VNNI and VPOPCNTD only for its Zen 4 target, which allows it more. A test holds
@@ -90,6 +91,7 @@ _SET = InstructionSet
 _POPCOUNT = Schedule("avx512", _SET.AVX512, 32, channels=32, pixels=10, wide_pixels=5)
 _LOOK_UP_512 = Schedule("avx512bw", _SET.AVX512BW, 32, 64, pixels=10, wide_pixels=4, nibbles=True)
 _LOOK_UP = Schedule("avx2", _SET.AVX2, 32, channels=32, pixels=6, wide_pixels=4, nibbles=True)
+_LOOK_UP_128 = Schedule("sse4", _SET.SSE41, 32, 16, pixels=6, wide_pixels=4, nibbles=True)
 _VNNI = Schedule("vnni", _SET.AVX512_VNNI, 8, channels=32, pixels=9, wide_pixels=5, dot=4)
 # For each Halide architecture, fastest first: a binary schedule, and any int8 one to go with it.
 _CHOICES: dict[str, dict[str, tuple[Schedule, ...]]] = {
@@ -98,6 +100,7 @@ _CHOICES: dict[str, dict[str, tuple[Schedule, ...]]] = {
         "avx512bw_vnni": (_LOOK_UP_512, _VNNI),
         "avx512bw": (_LOOK_UP_512, Schedule("wide_pairs", _SET.AVX512BW, 8, 32, pixels=5, dot=2)),
         "avx2": (_LOOK_UP, Schedule("pairs", _SET.AVX2, 8, channels=16, pixels=5, dot=2)),
+        "sse4": (_LOOK_UP_128, Schedule("narrow_pairs", _SET.SSE41, 8, 8, pixels=5, dot=2)),
         "baseline": (Schedule("baseline", _SET.PLAIN, 8, channels=32, pixels=3),),
     },
     "arm-64": {"neon": (Schedule("neon", _SET.PLAIN, 8, channels=64, pixels=3, masks=False),)},

@@ -10,7 +10,7 @@ look_up = hl.saturating_sub  # PSHUFB, on 16-bit lanes: the table, and then the 
 add_bytes = hl.saturating_add  # A 16-bit lane's bytes are added apart.
 nearest = hl.i32  # Ties go to even. Any float beyond an int32 gives the lowest one.
 
-_INSTRUCTIONS = {"vpsubusw": "vpshufb", "vpaddusw": "vpaddb", "vcvttps2dq": "vcvtps2dq"}
+_INSTRUCTIONS = {"psubusw": "pshufb", "paddusw": "paddb", "cvttps2dq": "cvtps2dq"}
 
 
 def renamed(assembly: str) -> str:
