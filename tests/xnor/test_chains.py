@@ -22,6 +22,7 @@ def network(
     pool=HALVING,
     window=POINT,
     clamp=OPEN,
+    scale=0.021,
     pool_read_twice=False,
     binary=True,
 ):
@@ -40,7 +41,7 @@ def network(
     x = convolve(image, channels[0], stem, Grid(0.013, -20))
     pooled = x.like("pooled", (1, *pool.result(x.shape), x.channels), x.grid)
     ops.append(Op("MAX_POOL_2D", [x], pooled, window=pool))
-    y = convolve(pooled, channels[1], window, Grid(0.021, -37))
+    y = convolve(pooled, channels[1], window, Grid(scale, -37))
     ops[-1].clamp = clamp
     if pool_read_twice:
         ops.append(Op("ADD", [y, pooled], y := y.like("both", grid=y.grid)))
@@ -112,3 +113,8 @@ def test_results_are_those_of_xnnpack(changes, nodes, kernel):
     assert len(np.unique(expected)) > 20
     for threads in 1, 3:
         assert np.array_equal([*map(LiteModel(content, threads, kernel), images)], expected)
+
+
+@pytest.mark.skipif(len(kernels()) == 1, reason="no kernel here takes int8 layers")
+def test_a_layer_whose_scaled_sums_could_overflow_is_left_to_xnnpack():
+    assert claimed(network(scale=1e-5), kernels()[0]) == NO_MIDDLE

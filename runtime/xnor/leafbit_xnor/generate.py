@@ -11,7 +11,7 @@ from pathlib import Path
 import halide as hl
 
 from leafbit_xnor.kernels import pipelines
-from leafbit_xnor.schedules import InstructionSet, schedules_for
+from leafbit_xnor.schedules import AVX512BW, schedules_for
 from leafbit_xnor.x86 import renamed
 
 _BARE = "no_runtime", "no_asserts", "no_bounds_query"
@@ -25,7 +25,7 @@ def main(target: str, suffix: str) -> None:
             name = f"{stage}_{schedule.name}"
             # Only the inner loop needs more of AVX-512, and Cascade Lake has none of the rest.
             early = schedule.vector_bits == 512 and stage != "convolve"
-            features = (InstructionSet.AVX512BW if early else schedule.needs).features
+            features = (AVX512BW if early else schedule.needs).features
             settings = arguments, name, hl.Target("-".join([target, *_BARE, *features]))
             if features and stage == "convolve":
                 result.compile_to_assembly(str(path := Path(f"{name}.s")), *settings)

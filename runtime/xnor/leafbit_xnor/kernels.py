@@ -18,10 +18,10 @@ from functools import partial
 
 import halide as hl
 
-from leafbit_xnor import x86
 from leafbit_xnor.look_ups import LONGEST_ROW, indices, looked_up
 from leafbit_xnor.packing import pack, pool
 from leafbit_xnor.pipelines import Kernel, buffer, pipeline
+from leafbit_xnor.rescaling import mixed, narrow, nearest, shifted
 from leafbit_xnor.schedules import WORD, Schedule, Tile
 from leafbit_xnor.sums import differences, in_registers, products
 
@@ -76,15 +76,15 @@ def convolve(schedule: Schedule) -> Kernel:
 
     def rounded(tile: Tile, total: hl.Type) -> hl.Expr:
         window = c, p, bits, origins, offsets, weights
-        count = partial(looked_up, across) if schedule.nibbles else differences
-        summed = (
-            products(schedule, *window, bias)
-            if schedule.dot
-            else count(total, schedule, tile, *window)
-        )
-        value = summed[c, p] if schedule.dot else hl.i32(bias[c] - 2 * 255 * hl.u32(summed[c, p]))
+        if schedule.dot:
+            summed = products(schedule, *window, bias)
+            value = summed[c, p]
+        else:
+            count = partial(looked_up, across) if schedule.nibbles else differences
+            summed = count(total, schedule, tile, *window)
+            value = hl.i32(bias[c] - 2 * 255 * hl.u32(summed[c, p]))
         branch = hl.Func("branch")
-        branch[c, p] = _nearest(hl.f32(value) * scale[c], schedule)
+        branch[c, p] = nearest(hl.f32(value) * scale[c], schedule)
         for stage in [summed] if schedule.dot else [summed, branch]:
             in_registers(stage.compute_at(out, tile_p), tile, tile.channels)
         return hl.i16(branch[c, p])
@@ -94,24 +94,20 @@ def convolve(schedule: Schedule) -> Kernel:
     spare = 2**16 // WORD - 1 - offsets.dim(0).extent()
     short = (hl.min(spare, LONGEST_ROW - across) if schedule.nibbles else spare) >= 0
     total = hl.UInt(16 if schedule.counts_in_bytes else 32)
-    outputs = shortcut.dim(0).extent()
-    fills_wide = (outputs - 1) // schedule.channels % 2 == 1
+    fills_wide = (shortcut.dim(0).extent() - 1) // schedule.channels % 2 == 1
     branch = rounded(schedule.tile, total)
     if schedule.wide:
         branch = hl.select(fills_wide, rounded(schedule.wide, total), branch)
     if schedule.counts_in_bytes:
         branch = hl.select(short, branch, rounded(schedule.tile, hl.UInt(32)))
 
-    def plus_zero(x: hl.Expr) -> hl.Expr:
-        return _narrow(hl.saturating_add(x, hl.i16(shortcut[0, 0])), schedule)
-
-    shifted = hl.max(hl.min(plus_zero(branch), plus_zero(high)), plus_zero(low))
-    branch = hl.max(hl.min(branch, high), low)
+    clamped = hl.max(hl.min(branch, high), low)
+    alone = shifted(branch, hl.i16(shortcut[0, 0]), low, high, schedule)
     if schedule.dot:
-        out[c, p] = shifted
+        out[c, p] = alone
     else:
-        added = hl.select(bare, shifted, _narrow(branch + hl.i16(shortcut[c, p]), schedule))
-        out[c, p] = hl.select(plain, added, _mixed(branch, shortcut[c, p], mix))
+        added = hl.select(bare, alone, narrow(clamped + hl.i16(shortcut[c, p]), schedule))
+        out[c, p] = hl.select(plain, added, mixed(clamped, shortcut[c, p], mix))
 
     def tiled(loops: hl.Stage, tile: Tile, usual: bool = True) -> None:
         loops.tile(c, p, tile_c, tile_p, c, p, *tile, hl.TailStrategy.GuardWithIf)
@@ -131,35 +127,5 @@ def convolve(schedule: Schedule) -> Kernel:
     return pipeline(out, bits, origins, offsets, weights, *rescaling, across)
 
 
-def _mixed(branch: hl.Expr, shortcut: hl.Expr, mix: hl.ImageParam) -> hl.Expr:
-    """The sum of two codes that are on different grids."""
-    branch_gain, shortcut_gain, offset, shift, zero, floor, ceiling = (mix[i] for i in range(7))
-    weighted = hl.i32(branch) * branch_gain + hl.i32(shortcut) * shortcut_gain + offset
-    return hl.i8(hl.max(hl.min((weighted >> hl.u32(shift)) + zero, ceiling), floor))
-
-
 def _weight(schedule: Schedule) -> hl.Type:
     return (hl.Int if schedule.dot else hl.UInt)(schedule.element_bits)
-
-
-def _nearest(x: hl.Expr, schedule: Schedule) -> hl.Expr:
-    """The nearest int16, with ties to even. On x86, `operands.c` keeps `x` within an int32.
-
-    Adding 1.5 * 2^23 leaves it in the lowest bits, and positive floats sort as their bits do.
-    """
-    if schedule.needs.features:
-        return _narrow(x86.nearest(x), schedule)
-    shift = hl.f32(1.5 * 2**23)
-    x, zero = (hl.reinterpret(hl.Int(32), v) for v in (hl.strict_float(x + shift), shift))
-    return hl.i16_sat(hl.saturating_sub(x, zero))
-
-
-def _narrow(x: hl.Expr, schedule: Schedule) -> hl.Expr:
-    """To half the bits, saturating. Halide would cut a 512-bit vector in two if it saw that."""
-    narrow = x.type().with_bits(x.type().bits() // 2)
-    if schedule.vector_bits < 512:
-        return hl.saturating_cast(narrow, x)
-    largest = hl.Func()
-    largest[()] = hl.cast(x.type(), narrow.max())
-    largest.compute_root()
-    return hl.cast(narrow, hl.max(hl.min(x, largest[()]), ~largest[()]))

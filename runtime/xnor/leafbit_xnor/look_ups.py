@@ -1,4 +1,4 @@
-"""Counts differing bits by table, for AVX2 and early AVX-512, which have no vector popcount.
+"""Counts differing bits by table, for x86 up to early AVX-512, which has no vector popcount.
 
 PSHUFB looks a vector's bytes up in a table of 16. Each index is a nibble of one filter. A nibble
 from each of two pixels chooses the table, whose bytes hold both pixels' counts, in four bits each.

@@ -89,7 +89,7 @@ static const char *check_binary(const Tensor *const t[], Settings *o, Shape *s) 
   return check_window(t, o, s);
 }
 
-// Whether each scaled sum is well within an int32, as the AVX kernels' rounding needs.
+// Whether each scaled sum is well within an int32, as `nearest` in x86.py needs.
 static bool is_moderate(const Tensor *const t[], const Shape *s) {
   for (int c = 0; c < s->outputs; c++) {
     int32_t bias;

@@ -1,27 +1,27 @@
 """How the kernels use each instruction set."""
 
 from dataclasses import dataclass
-from enum import Enum
+from functools import partial
 from typing import NamedTuple
 
 WORD = 32  # A pixel's channels are padded to a multiple of this, in files and in memory.
 MAX_TAPS = 2**20  # bytes in a window
 
 
-class InstructionSet(Enum):
-    """The bits in a vector, and Halide's features. `choices.c` finds which a CPU has."""
+class InstructionSet(NamedTuple):
+    name: str  # In `choices.c`, which finds those that a CPU has.
+    vector_bits: int
+    features: tuple[str, ...]  # Halide's
 
-    PLAIN = 128, ()
-    SSE41 = 128, ("sse41",)
-    AVX2 = 256, ("avx2", "avx", "sse41", "fma", "f16c")
-    AVX512BW = 512, ("avx512_skylake",)
-    # Halide emits VNNI and VPOPCNTD only for its Zen 4 target, which allows it more. A test holds
-    # the kernels of the first to the instructions of Cascade Lake.
-    AVX512_VNNI = 512, ("avx512_zen4", "avx512_skylake")
-    AVX512 = 512, ("avx512_zen4",)
 
-    def __init__(self, vector_bits: int, features: tuple[str, ...]) -> None:
-        self.vector_bits, self.features = vector_bits, features
+PLAIN = InstructionSet("PLAIN", 128, ())
+SSE41 = InstructionSet("SSE41", 128, ("sse41",))
+AVX2 = InstructionSet("AVX2", 256, ("sse41", "avx", "avx2", "fma", "f16c"))
+AVX512BW = InstructionSet("AVX512BW", 512, ("avx512_skylake",))
+# Halide emits VNNI and VPOPCNTD only for its Zen 4 target, which allows it more. A test holds the
+# kernels to the instructions that they are chosen for.
+AVX512_VNNI = InstructionSet("AVX512_VNNI", 512, ("avx512_zen4",))
+AVX512 = InstructionSet("AVX512", 512, ("avx512_zen4",))
 
 
 class Tile(NamedTuple):
@@ -39,7 +39,7 @@ class Schedule:
     Each lane counts for one output channel, and is as wide as the CPU's vector popcount: 32 bits
     with AVX-512's VPOPCNTD, and 8 with NEON's CNT.
 
-    AVX2 and AVX-512BW have none. They count whole words by `nibbles`, as `look_ups.py` explains.
+    Other x86 sets have none. They count whole words by `nibbles`, as `look_ups.py` explains.
 
     An int8 schedule adds a `dot` of several products to each 32-bit counter: four of bytes with
     VNNI, and two of 16-bit values without it, since a product of bytes can then saturate.
@@ -47,10 +47,10 @@ class Schedule:
 
     name: str
     needs: InstructionSet
-    lane_bits: int
     channels: int
     pixels: int
     wide_pixels: int = 0
+    lane_bits: int = 8
     masks: bool = True  # x86 turns a vector of comparisons into bits with one instruction.
     nibbles: bool = False
     dot: int = 0
@@ -87,24 +87,30 @@ class Schedule:
         return self.channels * (4 if self.nibbles else 1)
 
 
-_SET = InstructionSet
-_POPCOUNT = Schedule("avx512", _SET.AVX512, 32, channels=32, pixels=10, wide_pixels=5)
-_LOOK_UP_512 = Schedule("avx512bw", _SET.AVX512BW, 32, 64, pixels=10, wide_pixels=4, nibbles=True)
-_LOOK_UP = Schedule("avx2", _SET.AVX2, 32, channels=32, pixels=6, wide_pixels=4, nibbles=True)
-_LOOK_UP_128 = Schedule("sse4", _SET.SSE41, 32, 16, pixels=6, wide_pixels=4, nibbles=True)
-_VNNI = Schedule("vnni", _SET.AVX512_VNNI, 8, channels=32, pixels=9, wide_pixels=5, dot=4)
+_look_ups = partial(Schedule, lane_bits=32, wide_pixels=4, nibbles=True)
+_LOOK_UPS_512 = _look_ups("avx512bw", AVX512BW, channels=64, pixels=10)
+_VNNI = Schedule("vnni", AVX512_VNNI, channels=32, pixels=9, wide_pixels=5, dot=4)
 # For each Halide architecture, fastest first: a binary schedule, and any int8 one to go with it.
 _CHOICES: dict[str, dict[str, tuple[Schedule, ...]]] = {
     "x86-64": {
-        "avx512": (_POPCOUNT, _VNNI),
-        "avx512bw_vnni": (_LOOK_UP_512, _VNNI),
-        "avx512bw": (_LOOK_UP_512, Schedule("wide_pairs", _SET.AVX512BW, 8, 32, pixels=5, dot=2)),
-        "avx2": (_LOOK_UP, Schedule("pairs", _SET.AVX2, 8, channels=16, pixels=5, dot=2)),
-        "sse4": (_LOOK_UP_128, Schedule("narrow_pairs", _SET.SSE41, 8, 8, pixels=5, dot=2)),
-        "baseline": (Schedule("baseline", _SET.PLAIN, 8, channels=32, pixels=3),),
+        "avx512": (
+            Schedule("avx512", AVX512, channels=32, pixels=10, wide_pixels=5, lane_bits=32),
+            _VNNI,
+        ),
+        "avx512bw_vnni": (_LOOK_UPS_512, _VNNI),
+        "avx512bw": (_LOOK_UPS_512, Schedule("wide_pairs", AVX512BW, channels=32, pixels=5, dot=2)),
+        "avx2": (
+            _look_ups("avx2", AVX2, channels=32, pixels=6),
+            Schedule("pairs", AVX2, channels=16, pixels=5, dot=2),
+        ),
+        "sse4": (
+            _look_ups("sse4", SSE41, channels=16, pixels=6),
+            Schedule("narrow_pairs", SSE41, channels=8, pixels=5, wide_pixels=2, dot=2),
+        ),
+        "baseline": (Schedule("baseline", PLAIN, channels=32, pixels=3),),
     },
-    "arm-64": {"neon": (Schedule("neon", _SET.PLAIN, 8, channels=64, pixels=3, masks=False),)},
-    "arm-32": {"neon": (Schedule("neon", _SET.PLAIN, 8, channels=32, pixels=2, masks=False),)},
+    "arm-64": {"neon": (Schedule("neon", PLAIN, channels=64, pixels=3, masks=False),)},
+    "arm-32": {"neon": (Schedule("neon", PLAIN, channels=32, pixels=2, masks=False),)},
 }
 
 
