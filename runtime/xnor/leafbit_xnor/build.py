@@ -71,7 +71,7 @@ def _kernels(target: str) -> str:
     """The start of each `Kernel` of `choices.h`."""
     return " ".join(
         f"X({s.name}, {s.lane_bits // 8}, {s.element_bits // 8}, {s.spread}, "
-        f"{s.channels}, {s.counters}, {s.pixels})"
+        f"{s.channels}, {s.counters}, {s.pixels}, {s.wide_pixels or s.pixels})"
         for s in schedules_for(target)
     )
 

@@ -12,7 +12,8 @@ typedef int Convolve(Buffer *bits, Buffer *origins, Buffer *offsets, Buffer *wei
 
 // One of schedules.py, and what it compiled to.
 typedef struct {
-  int lane_bytes, element_bytes, spread, channels, counters, pixels;
+  int lane_bytes, element_bytes, spread, channels, counters;
+  int most_pixels, usual_pixels;  // In a tile.
   Arrange *arrange;
   Pack *pack;
   Convolve *convolve;

@@ -49,7 +49,7 @@ Layer *layer_create(const Kernel *k, Shape s, Settings o, const Tensor *const t[
   int pixels = s.out_height * s.out_width;
   int outputs = round_up(s.outputs, k->channels), tiles = outputs / k->channels;
   size_t bits_bytes = s.padded_height * row * lane * k->spread;
-  size_t origins_bytes = 4 * (pixels + k->pixels);
+  size_t origins_bytes = 4 * (pixels + k->most_pixels);
   size_t weights_bytes = (size_t)tiles * taps * k->counters * k->element_bytes;
   size_t thresholds_bytes = t[THRESHOLDS] ? 2 * s.words * WORD : 0;
   Layer *l = calloc(1, sizeof *l + bits_bytes + origins_bytes + 4 * words + weights_bytes +
@@ -151,7 +151,7 @@ static void convolve_channels(Layer *l, Buffer *origins, Buffer *shortcut, Buffe
 static void convolve_pixels(void *layer, int part, int parts) {
   Layer *l = layer;
   View copies[3];
-  int tile = l->kernel->pixels, outputs = l->out.axes[0].extent;
+  int tile = l->kernel->usual_pixels, outputs = l->out.axes[0].extent;
   Buffer *origins = slice(copies, &l->origins, 4, tile, part, parts);
   Buffer *shortcut = slice(copies + 1, &l->shortcut, 1, tile, part, parts);
   Buffer *out = slice(copies + 2, &l->out, 1, tile, part, parts);
