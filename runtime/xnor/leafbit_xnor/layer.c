@@ -112,17 +112,24 @@ Layer *layer_create(const Kernel *k, Shape s, Settings o, const Tensor *const t[
   return l;
 }
 
+// What lies from `from` up to `to` on one axis. Unless that is all of it, `copy` describes it.
+static Buffer *cut(View *copy, Buffer *whole, int axis, int bytes, int64_t from, int64_t to) {
+  halide_dimension_t along = whole->dim[axis];
+  if (from == 0 && to >= along.extent) return whole;
+  copy->buffer = *whole;
+  copy->buffer.dim = memcpy(copy->axes, whole->dim, whole->dimensions * sizeof along);
+  copy->buffer.host += from * along.stride * bytes;
+  copy->axes[axis].extent = (to < along.extent ? to : along.extent) - from;
+  return &copy->buffer;
+}
+
 // One of `parts` slices of the outermost axis, which are cut at multiples of `step`.
 static Buffer *slice(View *copy, View *view, int bytes, int step, int part, int parts) {
   if (parts == 1) return &view->buffer;
-  *copy = *view;
-  copy->buffer.dim = copy->axes;
-  halide_dimension_t *axis = &copy->axes[view->buffer.dimensions - 1];
-  int64_t steps = round_up(axis->extent, step) / step;
+  int axis = view->buffer.dimensions - 1;
+  int64_t steps = round_up(view->axes[axis].extent, step) / step;
   int64_t from = steps * part / parts * step, to = steps * (part + 1) / parts * step;
-  copy->buffer.host += from * axis->stride * bytes;
-  axis->extent = (to < axis->extent ? to : axis->extent) - from;
-  return &copy->buffer;
+  return cut(copy, &view->buffer, axis, bytes, from, to);
 }
 
 static void pack_rows(void *layer, int part, int parts) {
@@ -132,33 +139,31 @@ static void pack_rows(void *layer, int part, int parts) {
                   slice(&interior, &l->interior, l->kernel->spread, 1, part, parts));
 }
 
-// The output channels from `from` up to `to`, of a slice's pixels.
-static void convolve_channels(Layer *l, Buffer *origins, Buffer *shortcut, Buffer *out, int from,
-                              int to) {
+// The tiles of output channels from `first` up to `end`, of a slice's pixels.
+static void convolve_tiles(Layer *l, Buffer *origins, Buffer *shortcut, Buffer *out, int first,
+                           int end) {
   const Kernel *k = l->kernel;
-  Buffer weights = l->weights.buffer, bias = l->bias.buffer, scale = l->scale.buffer;
-  halide_dimension_t shortcut_axes[] = {shortcut->dim[0], shortcut->dim[1]};
-  halide_dimension_t out_axes[] = {out->dim[0], out->dim[1]};
-  shortcut_axes[0].extent = out_axes[0].extent = to - from;
-  weights.host += (size_t)from / k->channels * weights.dim[2].stride * k->element_bytes;
-  bias.host += 4 * from, scale.host += 4 * from;
-  k->convolve(&l->bits.buffer, origins, &l->offsets.buffer, &weights, &bias, &scale,
-              &(Buffer){.host = shortcut->host + from, .dim = shortcut_axes}, &l->mix.buffer,
-              l->settings.low, l->settings.high, l->across,
-              &(Buffer){.host = out->host + from, .dim = out_axes});
+  int from = first * k->channels, to = end * k->channels;
+  View copies[5];
+  k->convolve(&l->bits.buffer, origins, &l->offsets.buffer,
+              cut(copies, &l->weights.buffer, 2, k->element_bytes, first, end),
+              cut(copies + 1, &l->bias.buffer, 0, 4, from, to),
+              cut(copies + 2, &l->scale.buffer, 0, 4, from, to),
+              cut(copies + 3, shortcut, 0, 1, from, to), &l->mix.buffer, l->settings.low,
+              l->settings.high, l->across, cut(copies + 4, out, 0, 1, from, to));
 }
 
 static void convolve_pixels(void *layer, int part, int parts) {
   Layer *l = layer;
   View copies[3];
-  int tile = l->kernel->usual_pixels, outputs = l->out.axes[0].extent;
+  int tile = l->kernel->usual_pixels;
   Buffer *origins = slice(copies, &l->origins, 4, tile, part, parts);
   Buffer *shortcut = slice(copies + 1, &l->shortcut, 1, tile, part, parts);
   Buffer *out = slice(copies + 2, &l->out, 1, tile, part, parts);
   // Only an even number of tiles is taken in wide ones, so an odd one out goes apart.
-  int paired = l->weights.axes[2].extent / 2 * 2 * l->kernel->channels;
-  if (paired) convolve_channels(l, origins, shortcut, out, 0, paired < outputs ? paired : outputs);
-  if (paired < outputs) convolve_channels(l, origins, shortcut, out, paired, outputs);
+  int tiles = l->weights.axes[2].extent, paired = tiles / 2 * 2;
+  if (paired) convolve_tiles(l, origins, shortcut, out, 0, paired);
+  if (paired < tiles) convolve_tiles(l, origins, shortcut, out, paired, tiles);
 }
 
 void layer_run(Layer *l, const Tensor *const t[], Team *team) {

@@ -12,7 +12,7 @@ shift by four bits to another. Their bytes wrap, and are left holding
     plain:    n0 + 16 n1,  n2 + 16 n3
     shifted:  n1 + 16 n2,  n3
 
-While no count has passed 255, these give `n3`, then `n2`, `n1` and `n0`.
+While no count has passed 255, these give all four.
 """
 
 from collections.abc import Callable
@@ -81,8 +81,8 @@ def looked_up(
     runs = hl.RDom([(0, hl.max(extent, 1)) for extent in extents])  # Neither is ever empty.
     place = c % lanes, c // (2 * lanes), p // 2
     plain, shifted = (counted[*place, runs.x, runs.y][i] for i in (0, 1))
-    n2 = plain - (shifted << 4 & 0xF000) >> 8
-    counts = [plain - (shifted << 4) & 255, shifted - (n2 << 4) & 255, n2, shifted >> 8]
+    n2 = (plain - ((shifted << 4) & 0xF000)) >> 8
+    counts = [(plain - (shifted << 4)) & 255, (shifted - (n2 << 4)) & 255, n2, shifted >> 8]
     differing[c, p] = hl.cast(total, 0)
     differing[c, p] += hl.cast(total, hl.mux(c // lanes % 2 * 2 + p % 2, counts))
 

@@ -147,7 +147,8 @@ Layer *int8_layer(const Kernel *kernel, const ConvParams *conv, const Tensor *fe
   const int8_t *weight = t[WEIGHTS]->data;
   for (int c = 0; layer && c < s.outputs; c++) {
     gains.scale[c] = fed->scale * scales->data[c] / t[OUTPUT]->scale;  // In XNNPACK's order.
-    if (!(__builtin_fabs(gains.scale[c]) < 1)) return layer_destroy(layer), nullptr;  // As above.
+    // A larger one could take a sum beyond what `nearest` in x86.py rounds.
+    if (!(__builtin_fabs(gains.scale[c]) < 1)) return layer_destroy(layer), nullptr;
     for (int i = 0; i < s.rows * s.columns * s.inputs; i++)
       gains.bias[c] -= (128u + fed->zero_point) * *weight++;
   }

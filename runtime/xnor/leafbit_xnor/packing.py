@@ -15,7 +15,8 @@ def pack(schedule: Schedule) -> Kernel:
     below, gathered, bits = hl.funcs("below gathered bits")
 
     inputs = image.dim(0).extent()
-    whole = hl.max(inputs % 8, WORD - inputs) == 0  # Words that end within the pixel cover it.
+    # With whole bytes and a word or more, the last word can shift inwards and read no further.
+    whole = hl.max(inputs % 8, WORD - inputs) == 0
     value = hl.select(whole, image[c, x, y], image[hl.min(hl.likely(c), inputs - 1), x, y])
     below[c, x, y] = hl.min(value, thresholds[c, 1]) < thresholds[c, 0]
     if schedule.masks:
@@ -37,9 +38,9 @@ def pack(schedule: Schedule) -> Kernel:
 
     # Up to four vectors of a row at a time, so that a large image is read once and in long runs.
     usual = bits.specialize(whole)
-    for channels in (n * WORD for n in (8, 4, 2) if n * WORD <= 4 * schedule.vector_bits // 8):
+    for channels in (n * WORD for n in (8, 4) if n * WORD <= 4 * schedule.vector_bits // 8):
         in_runs(usual.specialize(inputs % channels == 0), channels, hl.TailStrategy.RoundUp)
-    in_runs(usual.specialize(inputs > 2 * WORD), 2 * WORD, hl.TailStrategy.ShiftInwards)
+    in_runs(usual.specialize(inputs >= 2 * WORD), 2 * WORD, hl.TailStrategy.ShiftInwards)
     in_runs(usual, WORD, hl.TailStrategy.ShiftInwards)
     in_runs(bits, WORD, hl.TailStrategy.RoundUp)
     return pipeline(bits, image, thresholds)

@@ -20,7 +20,11 @@ def nearest(x: hl.Expr, schedule: Schedule) -> hl.Expr:
 
 
 def narrow(x: hl.Expr, schedule: Schedule) -> hl.Expr:
-    """To half the bits, saturating. Halide would cut a 512-bit vector in two if it saw that."""
+    """To half the bits, saturating.
+
+    Halide does a saturating cast in 256-bit halves. For 512 bits, the limits are hidden from it in
+    a stage of their own, and LLVM then finds the cast.
+    """
     half = x.type().with_bits(x.type().bits() // 2)
     if schedule.vector_bits < 512:
         return hl.saturating_cast(half, x)
